@@ -1,0 +1,1 @@
+"""Semantic relatedness from any moment of a wiki's history."""
