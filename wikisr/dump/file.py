@@ -1,0 +1,93 @@
+"""One dump file on disk."""
+
+import hashlib
+import re
+import stat
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from wikisr.dump.batches import BATCH_BYTES, Batch, cut_batches
+from wikisr.dump.find import unreadable
+from wikisr.dump.header import GET_PAGES, read_header
+from wikisr.dump.names import DumpName
+from wikisr.dump.pages import Page, read_batch
+from wikisr.dump.unpack import unpack
+from wikisr.dump.window import Window
+from wikisr.errors import DumpError, UsageError
+from wikisr.wikitext import Site
+
+_SAMPLE_BYTES = 1 << 17
+_HIDDEN_TEXT = re.compile(rb'<text [^>]*(?:deleted=|bytes="-1")')
+
+
+@dataclass(frozen=True)
+class DumpFile:
+    """A MediaWiki XML dump with wikitext, plain or compressed. It holds no open file."""
+
+    path: Path
+    size: int
+    site: Site
+    name: DumpName
+
+    @classmethod
+    def open(cls, path: str | Path) -> "DumpFile":
+        """Read the start of a file, and refuse it unless it is a dump with wikitext."""
+        path = Path(path).absolute()
+        size = _size_of(path)
+        with closing(unpack(path, all_cores=False)) as chunks:
+            window = Window(chunks)
+            dump = cls(path, size, read_header(window, path), DumpName.parse(path))
+            dump._check_content(list(islice(cut_batches(window, _SAMPLE_BYTES, path), 2)))
+        return dump
+
+    def checksum(self) -> str:
+        """Return the SHA-256 of the file as it is on disk."""
+        try:
+            with self.path.open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+        except OSError as error:
+            raise unreadable(self.path, error) from error
+
+    def batches(self, size: int = BATCH_BYTES) -> Iterator[Batch]:
+        """Yield the pages' XML in batches of about `size` bytes, cut alike in every format."""
+        if size < 1:
+            raise UsageError(f"A batch's size must be at least 1 byte, not {size}.")
+        with closing(unpack(self.path, all_cores=True)) as chunks:
+            window = Window(chunks)
+            read_header(window, self.path)
+            yield from cut_batches(window, size, self.path)
+
+    def pages(self) -> Iterator[Page]:
+        """Yield the pages in the file's order. A huge page comes in several pieces."""
+        for batch in self.batches():
+            yield from read_batch(batch)
+
+    def _check_content(self, sample: list[Batch]) -> None:
+        pages = [page for batch in sample for page in read_batch(batch)]
+        # A range of page ids can be empty, because all of its pages were deleted.
+        if not sample and not self.name.is_part:
+            raise DumpError(f"{self.path} is a dump without any page. {GET_PAGES}")
+        texts = [revision.text for page in pages for revision in page.revisions]
+        hidden = sum(len(_HIDDEN_TEXT.findall(batch.xml)) for batch in sample)
+        if not any(texts) and texts.count(None) > hidden:
+            raise DumpError(f"{self.path} is a stub dump: its revisions have no text. {GET_PAGES}")
+        articles = [edit for page in pages if page.namespace == 0 for edit in page.revisions]
+        has_other_content = articles and not any(edit.is_wikitext for edit in articles)
+        if has_other_content or self.site.name == "wikidatawiki":
+            raise DumpError(
+                f"{self.path} has no wikitext in its articles, but data such as Wikidata's. "
+                "Get the pages-meta-history file of a Wikipedia or another wiki of text."
+            )
+
+
+def _size_of(path: Path) -> int:
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if not stat.S_ISREG(status.st_mode):
+        raise DumpError(f"{path} is a folder, pipe or device. Name a dump that is saved as a file.")
+    return status.st_size

@@ -1,0 +1,115 @@
+"""The start of a file: is it a MediaWiki dump, and of which wiki?"""
+
+import re
+from pathlib import Path
+
+from lxml import etree
+
+from wikisr.dump.batches import damaged
+from wikisr.dump.names import DumpName
+from wikisr.dump.pages import Element, parse_xml
+from wikisr.dump.unpack import DamageError
+from wikisr.dump.window import Window
+from wikisr.errors import DumpError
+from wikisr.wikitext import Site
+
+MAX_HEADER_BYTES = 16 << 20
+GET_PAGES = (
+    "Get the wiki's pages-meta-history file (every revision) or its pages-articles file "
+    "(current revisions); `wikisr download` fetches either."
+)
+
+_START_BYTES = 1 << 16
+_ROOT = re.compile(rb"(?:\s|<\?.*?\?>|<!--.*?-->)*+(?=<mediawiki[\s>])", re.DOTALL)
+_HEADER_END = re.compile(rb"<page[\s>]|<logitem[\s>]|</mediawiki")
+_UNPACK = "Unpack it, and import the XML dump inside."
+_OTHER_FILES = (
+    (rb"\A\s*\Z", f"is empty. {GET_PAGES}"),
+    (rb"\A(PK\x03\x04|Rar!|.{257}ustar)", f"is a zip, rar or tar archive. {_UNPACK}"),
+    (rb"\A(BZh|\x1f\x8b|7z\xbc|\xfd7zXZ|\x28\xb5\x2f\xfd)", f"is compressed twice. {_UNPACK}"),
+    (rb"(?i)<!doctype html|<html", f"is a web page, perhaps a server's error page. {GET_PAGES}"),
+    (rb"<!DOCTYPE|<!ENTITY", f"declares a DOCTYPE or entities, which no dump does. {GET_PAGES}"),
+    (rb"\A-- (MySQL|MariaDB)|CREATE TABLE|INSERT INTO", f"is an SQL dump. {GET_PAGES}"),
+    (rb"\A\d+:\d+:", f"is the index of a multistream dump, without the pages. {GET_PAGES}"),
+    (rb"<feed>\s*<doc>", f"is an abstract dump, which has no wikitext. {GET_PAGES}"),
+    (rb"\A[0-9a-f]{32,64} ", f"is a list of checksums. {GET_PAGES}"),
+    (rb"\Aversion https://git-lfs", "is a Git LFS pointer. Fetch the dump with `git lfs pull`."),
+    (rb"<\w+:mediawiki\s", "has prefixed XML tags. Save it with a default namespace instead."),
+)
+_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+_HOST = re.compile(r"//(?:[^/@]*@)?(?:www\.)?([^/:?#]+)")
+_FAMILIES = "wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage"
+_WIKIMEDIA_HOST = re.compile(rf"([a-z-]+)\.(?:wikipedia|wikimedia|({_FAMILIES}))\.org")
+_LANGUAGE_EDITION = re.compile(rf"([a-z]{{2,3}}(?:_[a-z]+)*)(?:wiki|{_FAMILIES})")
+_IRREGULAR_HOSTS = {
+    "be-tarask.wikipedia.org": "be_x_oldwiki",
+    "mediawiki.org": "mediawikiwiki",
+    "wikidata.org": "wikidatawiki",
+    "wikisource.org": "sourceswiki",
+}
+
+
+def read_header(window: Window, path: Path) -> Site:
+    """Consume all that precedes the first page, and return the wiki that it describes."""
+    try:
+        root = parse_xml(_take_header(window, path) + b"</mediawiki>")
+        return _site(root, DumpName.parse(path))
+    except DamageError as error:
+        raise damaged(path, str(error), None) from error
+    except (etree.XMLSyntaxError, ValueError) as error:
+        raise damaged(path, f"its header is malformed ({error})", None) from error
+
+
+def _take_header(window: Window, path: Path) -> bytes:
+    # Reading no further than needed leaves damage to the code that knows the last good page.
+    window.search(_HEADER_END, 0, _START_BYTES)
+    start = bytes(window.data[:_START_BYTES])
+    if not (prolog := _ROOT.match(start)):
+        raise DumpError(f"{path} {_describe(start)}")
+    del window.data[: prolog.end()]
+    if not (end := window.search(_HEADER_END, 0, MAX_HEADER_BYTES)):
+        if len(window.data) < MAX_HEADER_BYTES:
+            raise DamageError("it ends before its first page")
+        raise DamageError(f"its header is over the limit of {MAX_HEADER_BYTES >> 20} MB")
+    if end[0].startswith(b"<logitem"):
+        raise DumpError(f"{path} is a log dump, which has no pages. {GET_PAGES}")
+    return window.take(end.start())
+
+
+def _describe(start: bytes) -> str:
+    for pattern, description in _OTHER_FILES:
+        if re.search(pattern, start, re.DOTALL):
+            return description
+    return f"is not a MediaWiki XML dump: it does not start with <mediawiki>. {GET_PAGES}"
+
+
+def _site(root: Element, file_name: DumpName) -> Site:
+    def field(tag: str) -> str:
+        return root.findtext(f"{{*}}siteinfo/{{*}}{tag}", "").strip()
+
+    name = field("dbname") or _name_from_url(field("base")) or file_name.wiki or ""
+    edition = _LANGUAGE_EDITION.fullmatch(name)
+    language = root.get(_XML_LANG) or (edition[1].replace("_", "-") if edition else "en")
+    listed = {int(item.get("key", "")): item for item in root.iter("{*}namespace")}
+    cases = {0: field("case")} | {
+        key: item.get("case", field("case")) for key, item in listed.items()
+    }
+    return Site(
+        language=language.lower(),
+        name=name,
+        namespaces=tuple((key, (item.text or "").strip()) for key, item in listed.items()),
+        case_sensitive=frozenset(key for key, case in cases.items() if case == "case-sensitive"),
+        base_url=field("base"),
+    )
+
+
+def _name_from_url(url: str) -> str | None:
+    """Return the database name that later schemas state: `enwiki` for en.wikipedia.org."""
+    if not (match := _HOST.search(url.lower())):
+        return None
+    host = match[1]
+    if host in _IRREGULAR_HOSTS:
+        return _IRREGULAR_HOSTS[host]
+    if wikimedia := _WIKIMEDIA_HOST.fullmatch(host):
+        return wikimedia[1].replace("-", "_") + (wikimedia[2] or "wiki")
+    return re.sub(r"\W", "_", host)
