@@ -1,0 +1,182 @@
+"""Rated word pairs and word-choice problems, by name or from the user's own data."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikisr.errors import DatasetError
+from wikisr.evaluation import layouts
+from wikisr.evaluation.catalogue import Published, catalogue, find_published
+from wikisr.evaluation.layouts import Column, Pair, Problem
+from wikisr.evaluation.rows import Source
+from wikisr.evaluation.table import read_table
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class _Dataset:
+    name: str
+    published: Published | None = None
+    path: Path | None = None
+    read_options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return self.published.title if self.published else self.name
+
+    @property
+    def language(self) -> str | None:
+        return self.published.language if self.published else None
+
+    @property
+    def credit(self) -> str | None:
+        return self.published.credit if self.published else None
+
+    def records(self) -> list[tuple[Any, ...]]:
+        """Return the content as rows, which `load_dataset` reads back."""
+        raise NotImplementedError
+
+    def __len__(self) -> int:
+        return len(self.records())
+
+    def __repr__(self) -> str:
+        credit = f" ({self.credit})" if self.credit else ""
+        return f"<{type(self).__name__} {self.title}: {len(self)} rows{credit}>"
+
+    def fingerprint(self) -> str:
+        """Return a SHA-256 of the words and ratings, the same however the file was saved."""
+        return hashlib.sha256(json.dumps(self.records()).encode()).hexdigest()
+
+    def describe(self) -> dict[str, Any]:
+        """Return the dataset's entry in a manifest."""
+        facts = {"name": self.name, "size": len(self), "content_sha256": self.fingerprint()}
+        if entry := self.published:
+            return facts | {"credit": entry.credit, "url": entry.url, "sha256": entry.sha256}
+        if self.path:
+            return facts | {"file": str(self.path), "options": self.read_options}
+        return facts
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WordPairs(_Dataset):
+    """Pairs of words, each with people's rating of how related they are."""
+
+    pairs: list[Pair]
+    ratings: NDArray[np.float64]
+
+    def records(self) -> list[tuple[Any, ...]]:
+        return [(*pair, r) for pair, r in zip(self.pairs, self.ratings.tolist(), strict=True)]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.records(), columns=["word1", "word2", "rating"])
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class WordChoice(_Dataset):
+    """Problems of choosing the candidate that is closest to a target word."""
+
+    problems: list[Problem]
+
+    def records(self) -> list[tuple[Any, ...]]:
+        return [(p.target, *p.candidates, p.answer + 1) for p in self.problems]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        candidates = [f"candidate{i + 1}" for i in range(len(self.problems[0].candidates))]
+        return pd.DataFrame(self.records(), columns=["target", *candidates, "answer"])
+
+
+Dataset: TypeAlias = WordPairs | WordChoice
+DatasetSource: TypeAlias = "Source | Dataset"
+
+
+def load_dataset(
+    source: DatasetSource,
+    *,
+    score: Column | None = None,
+    words: Sequence[Column] | None = None,
+    header: bool | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    name: str | None = None,
+) -> Dataset:
+    """Load a published dataset by name, or a file, DataFrame or list of tuples.
+
+    `score` and `words` choose columns, by name or by number from 1, where the content leaves a
+    doubt. `name` labels the user's own data in tables and figures.
+
+    >>> load_dataset([("car", "automobile", 3.92), ("noon", "string", 0.08)]).pairs
+    [('car', 'automobile'), ('noon', 'string')]
+    """
+    if isinstance(source, WordPairs | WordChoice):
+        return source
+    given = {"score": score, "words": words, "header": header, "sheet": sheet, "encoding": encoding}
+    options = {option: value for option, value in given.items() if value is not None}
+    published, source = _locate(source)
+    path = source if isinstance(source, Path) else None
+    if published and published.kind == "words":
+        raise DatasetError(f"{published.title} has no ratings. Read it with load_word_list().")
+    if published and not options:
+        origin: dict[str, Any] = {"name": published.name, "published": published}
+    else:
+        label = name or (path.stem if path else "data")
+        origin = {"name": label, "path": path and path.absolute(), "read_options": options}
+
+    table = read_table(source, header=header, sheet=sheet, encoding=encoding)
+    if score is None and words is None and (problems := layouts.choice_problems(table)):
+        return WordChoice(problems=problems, **origin)
+    pairs, ratings = layouts.ranked_lists(table) or layouts.rated_pairs(table, words, score)
+    return WordPairs(pairs=pairs, ratings=np.array(ratings), **origin)
+
+
+def load_word_pairs(source: DatasetSource, **options: Any) -> WordPairs:
+    """Load a dataset as `load_dataset` does, and insist on rated pairs."""
+    dataset = load_dataset(source, **options)
+    if not isinstance(dataset, WordPairs):
+        raise DatasetError(f"{dataset.title} holds word-choice problems. Give rated word pairs.")
+    return dataset
+
+
+def read_pairs(
+    source: DatasetSource, *, words: Sequence[Column] | None = None, **options: Any
+) -> list[Pair]:
+    """Return the word pairs of a dataset or file, which needs no ratings."""
+    if isinstance(source, WordPairs | WordChoice):
+        return load_word_pairs(source).pairs
+    return layouts.unrated_pairs(read_table(_locate(source)[1], **options), words)
+
+
+def load_word_list(source: Source, **options: Any) -> list[str]:
+    """Return the General Service List ("gsl"), or the words of a table's only text column."""
+    table = read_table(_locate(source)[1], **options)
+    if len(table.text_columns) != 1:
+        raise table.error(
+            table.rows[0], "one column of words is needed. Put one word or phrase on each line."
+        )
+    return table.texts(table.text_columns[0])
+
+
+def _locate(source: Source) -> tuple[Published | None, Source]:
+    """Turn a name or path into a file. A file in the working folder wins over a name."""
+    if not isinstance(source, str | os.PathLike):
+        return None, source
+    path = Path(source).expanduser()
+    if isinstance(source, str) and re.fullmatch(r"[\w -]+", source) and not path.is_file():
+        if published := find_published(source):
+            return published, published.fetch()
+        names = ", ".join(entry.name for entry in catalogue())
+        raise DatasetError(f"{source!r} is neither a file nor a dataset. The names are: {names}.")
+    return None, path
