@@ -1,0 +1,1 @@
+"""Tables, figures and reports. Nothing here loads pandas or matplotlib until it is used."""
