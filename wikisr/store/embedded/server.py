@@ -76,6 +76,8 @@ def _make_private(path: Path) -> None:
 def _start(folder: ServerFolder) -> Path:
     """Start whichever of keeper and server is missing, and return the socket's folder."""
     idle_seconds = _idle_seconds()
+    if folder.is_cut_off():
+        folder.shut_down()
     # The keeper comes first, so that no server is left without one if this process dies.
     if not folder.keeper_lock.is_held():
         keeper = [*standalone("keeper"), str(folder.path), str(program("psql"))]

@@ -111,6 +111,11 @@ class ServerFolder:
             refused = probe.connect_ex(str(postmaster.socket))
         return None if refused else postmaster.sockets
 
+    def is_cut_off(self) -> bool:
+        """Tell whether the server's socket has been deleted, as cleaners of /tmp do."""
+        postmaster = self.postmaster()
+        return postmaster is not None and not postmaster.socket.exists()
+
     def is_in_transition(self) -> bool:
         """Tell whether the server says that it is starting or stopping."""
         postmaster = self.postmaster()

@@ -53,8 +53,7 @@ class Keeper:
         if self.postmaster is None or now - self.looked_at < idle_seconds / _LOOKS_PER_IDLE_TIME:
             return False
         self.looked_at = now
-        # A cleaner of temporary files has cut the server off. The next caller starts it anew.
-        if not self.postmaster.socket.exists():
+        if self.folder.is_cut_off():
             return True
         answer = self._ask(self.postmaster.sockets)
         signs = (self.folder.last_use.stat().st_mtime_ns, answer)
