@@ -3,7 +3,7 @@
 from wikisr.dump.batches import BATCH_BYTES, Batch
 from wikisr.dump.file import DumpFile
 from wikisr.dump.find import find_dumps
-from wikisr.dump.names import DumpName
+from wikisr.dump.names import DumpName, is_wiki_name
 from wikisr.dump.pages import Page, Revision, read_batch
 
 __all__ = [
@@ -14,5 +14,6 @@ __all__ = [
     "Page",
     "Revision",
     "find_dumps",
+    "is_wiki_name",
     "read_batch",
 ]

@@ -44,10 +44,10 @@ def cut_batches(window: Window, size: int, path: Path) -> Iterator[Batch]:
         for number, (xml, is_partial, ends_page) in enumerate(_cut(window, size)):
             yield Batch(number, xml, window.position, is_partial, path, title)
             if ends_page:
-                title = last_title(xml) or title
+                title = _last_title(xml) or title
     except DamageError as error:
         if window.data.find(b"<page") < window.data.find(PAGE_END):
-            title = last_title(window.data) or title
+            title = _last_title(window.data) or title
         raise damaged(path, str(error), title) from error
 
 
@@ -59,7 +59,7 @@ def damaged(path: Path, cause: str, last_good_title: str | None) -> DumpError:
     )
 
 
-def last_title(xml: bytes | bytearray) -> str | None:
+def _last_title(xml: bytes | bytearray) -> str | None:
     """Return the title of the last page that ends within `xml`."""
     start = xml.rfind(b"<title>", 0, max(xml.rfind(PAGE_END), 0))
     title = _TITLE.match(xml, start) if start >= 0 else None

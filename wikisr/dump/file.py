@@ -74,11 +74,13 @@ class DumpFile:
         hidden = sum(len(_HIDDEN_TEXT.findall(batch.xml)) for batch in sample)
         if not any(texts) and texts.count(None) > hidden:
             raise DumpError(f"{self.path} is a stub dump: its revisions have no text. {GET_PAGES}")
-        articles = [edit for page in pages if page.namespace == 0 for edit in page.revisions]
-        has_other_content = articles and not any(edit.is_wikitext for edit in articles)
-        if has_other_content or self.site.name == "wikidatawiki":
+        articles = [page for page in pages if page.namespace == 0]
+        # Without articles, a short sample is the whole file; but a part may hold just modules.
+        judged = articles or (pages if len(sample) == 1 and not self.name.is_part else [])
+        has_wikitext = any(edit.is_wikitext for page in judged for edit in page.revisions)
+        if (judged and not has_wikitext) or self.site.name == "wikidatawiki":
             raise DumpError(
-                f"{self.path} has no wikitext in its articles, but data such as Wikidata's. "
+                f"{self.path} has no wikitext, but code or data such as Wikidata's. "
                 "Get the pages-meta-history file of a Wikipedia or another wiki of text."
             )
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from lxml import etree
 
 from wikisr.dump.batches import damaged
-from wikisr.dump.names import DumpName
-from wikisr.dump.pages import Element, parse_xml
+from wikisr.dump.names import DumpName, language_of, wiki_at
+from wikisr.dump.pages import Element
 from wikisr.dump.unpack import DamageError
 from wikisr.dump.window import Window
 from wikisr.errors import DumpError
@@ -37,22 +37,13 @@ _OTHER_FILES = (
     (rb"<\w+:mediawiki\s", "has prefixed XML tags. Save it with a default namespace instead."),
 )
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_HOST = re.compile(r"//(?:[^/@]*@)?(?:www\.)?([^/:?#]+)")
-_FAMILIES = "wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage"
-_WIKIMEDIA_HOST = re.compile(rf"([a-z-]+)\.(?:wikipedia|wikimedia|({_FAMILIES}))\.org")
-_LANGUAGE_EDITION = re.compile(rf"([a-z]{{2,3}}(?:_[a-z]+)*)(?:wiki|{_FAMILIES})")
-_IRREGULAR_HOSTS = {
-    "be-tarask.wikipedia.org": "be_x_oldwiki",
-    "mediawiki.org": "mediawikiwiki",
-    "wikidata.org": "wikidatawiki",
-    "wikisource.org": "sourceswiki",
-}
 
 
 def read_header(window: Window, path: Path) -> Site:
     """Consume all that precedes the first page, and return the wiki that it describes."""
     try:
-        root = parse_xml(_take_header(window, path) + b"</mediawiki>")
+        # The header starts at its root tag, so no DOCTYPE reaches the parser.
+        root = etree.fromstring(_take_header(window, path) + b"</mediawiki>")
         return _site(root, DumpName.parse(path))
     except DamageError as error:
         raise damaged(path, str(error), None) from error
@@ -87,9 +78,8 @@ def _site(root: Element, file_name: DumpName) -> Site:
     def field(tag: str) -> str:
         return root.findtext(f"{{*}}siteinfo/{{*}}{tag}", "").strip()
 
-    name = field("dbname") or _name_from_url(field("base")) or file_name.wiki or ""
-    edition = _LANGUAGE_EDITION.fullmatch(name)
-    language = root.get(_XML_LANG) or (edition[1].replace("_", "-") if edition else "en")
+    name = field("dbname") or wiki_at(field("base")) or file_name.wiki or ""
+    language = root.get(_XML_LANG) or language_of(name) or "en"
     listed = {int(item.get("key", "")): item for item in root.iter("{*}namespace")}
     cases = {0: field("case")} | {
         key: item.get("case", field("case")) for key, item in listed.items()
@@ -101,15 +91,3 @@ def _site(root: Element, file_name: DumpName) -> Site:
         case_sensitive=frozenset(key for key, case in cases.items() if case == "case-sensitive"),
         base_url=field("base"),
     )
-
-
-def _name_from_url(url: str) -> str | None:
-    """Return the database name that later schemas state: `enwiki` for en.wikipedia.org."""
-    if not (match := _HOST.search(url.lower())):
-        return None
-    host = match[1]
-    if host in _IRREGULAR_HOSTS:
-        return _IRREGULAR_HOSTS[host]
-    if wikimedia := _WIKIMEDIA_HOST.fullmatch(host):
-        return wikimedia[1].replace("-", "_") + (wikimedia[2] or "wiki")
-    return re.sub(r"\W", "_", host)

@@ -1,4 +1,4 @@
-"""What the name of a dump file declares, in either of Wikimedia's layouts."""
+"""What the names of Wikimedia's dump files, databases and hosts declare."""
 
 import datetime
 import re
@@ -17,6 +17,18 @@ _KIND = re.compile(
 )
 _PAGES = re.compile(r"-p(\d+)(?:r\d+)?p(\d+)(?:r\d+)?(?=[-. ]|$)")
 
+_HOST = re.compile(r"//(?:[^/@]*@)?(?:www\.)?([^/:?#]+)")
+_FAMILIES = "wiktionary|wikibooks|wikinews|wikiquote|wikisource|wikiversity|wikivoyage"
+_WIKIMEDIA_HOST = re.compile(rf"([a-z-]+)\.(?:wikipedia|wikimedia|({_FAMILIES}))\.org")
+_LANGUAGE_EDITION = re.compile(rf"([a-z]{{2,3}}(?:_[a-z]+)*)(?:wiki|{_FAMILIES})")
+_DATABASE = re.compile(rf"[a-z][a-z0-9_]*(?:wiki|wikimedia|{_FAMILIES})")
+_IRREGULAR_HOSTS = {
+    "be-tarask.wikipedia.org": "be_x_oldwiki",
+    "mediawiki.org": "mediawikiwiki",
+    "wikidata.org": "wikidatawiki",
+    "wikisource.org": "sourceswiki",
+}
+
 
 @dataclass(frozen=True)
 class DumpName:
@@ -31,8 +43,12 @@ class DumpName:
     @classmethod
     def parse(cls, filename: str | PurePath) -> "DumpName":
         """Read a name such as `dewiki-20260101-pages-meta-history3.xml-p10p99.7z`."""
-        name = PurePath(filename).name.lower()
-        wiki, kind, pages = _WIKI.match(name), _KIND.search(name), _PAGES.search(name)
+        path = PurePath(filename)
+        name = path.name.lower()
+        # In the newer layout, only a folder tells a history from current revisions.
+        export = "/".join(part for part in path.parts if part.startswith("mediawiki_content_"))
+        kind = _KIND.search(name) or _KIND.search(export)
+        wiki, pages = _WIKI.match(name), _PAGES.search(name)
         return cls(
             date=_date_in(name),
             kind=None if not kind else "history" if kind["history"] else "current",
@@ -49,6 +65,29 @@ def _date_in(name: str) -> datetime.date | None:
         return datetime.date(int(match[1]), int(match[3]), int(match[4]))
     except ValueError:
         return None
+
+
+def is_wiki_name(text: str) -> bool:
+    """Tell whether this is spelled like a Wikimedia database, such as `simplewiki`."""
+    return bool(_DATABASE.fullmatch(text))
+
+
+def wiki_at(url: str) -> str | None:
+    """Return the database name that later schemas state: `enwiki` for en.wikipedia.org."""
+    if not (match := _HOST.search(url.lower())):
+        return None
+    host = match[1]
+    if host in _IRREGULAR_HOSTS:
+        return _IRREGULAR_HOSTS[host]
+    if wikimedia := _WIKIMEDIA_HOST.fullmatch(host):
+        return wikimedia[1].replace("-", "_") + (wikimedia[2] or "wiki")
+    return re.sub(r"\W", "_", host)
+
+
+def language_of(wiki: str) -> str | None:
+    """Return the language in a database name: `de` for `dewiki`."""
+    edition = _LANGUAGE_EDITION.fullmatch(wiki)
+    return edition[1].replace("_", "-") if edition else None
 
 
 def natural_order(name: str | PurePath) -> list[str | int]:

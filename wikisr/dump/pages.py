@@ -1,17 +1,20 @@
 """A batch's XML to pages and revisions. This is the part that runs in the workers."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from lxml import etree
 
-from wikisr.dump.batches import Batch, damaged, last_title
+from wikisr.dump.batches import Batch, damaged
 from wikisr.errors import DumpError
 
 Element = etree._Element
 
 _WIKITEXT_MODELS = frozenset({None, "wikitext", "proofread-page", "proofread-index"})
+_FEED_BYTES = 1 << 17
 _INT32 = 2**31
 _INT64 = 2**63
 _END_OF_TIME = datetime(2068, 1, 1, tzinfo=UTC).timestamp()
@@ -41,55 +44,52 @@ class Page:
     revisions: list[Revision]
 
 
-def parse_xml(xml: bytes) -> Element:
-    """Parse UTF-8 XML without entities of its own, a DTD or the network."""
-    parser = etree.XMLParser(
-        encoding="utf-8",
-        resolve_entities=False,
-        no_network=True,
-        huge_tree=True,
-        collect_ids=False,
-        remove_comments=True,
-        remove_pis=True,
-    )
-    return etree.fromstring(xml, parser)
-
-
 def read_batch(batch: Batch) -> list[Page]:
     """Return the pages of a batch that have revisions."""
-    # Outside the dump's root element, tags have no XML namespace, so all schemas read alike.
-    xml = b"".join((b"<pages>", batch.xml, b"</pages>"))
-    try:
-        root = parse_xml(xml)
-    except etree.XMLSyntaxError as error:
-        raise _malformed(batch, error) from error
     pages: list[Page] = []
-    for element in root.iter("{*}page"):
-        try:
+    last_good = batch.previous_title
+    try:
+        for element in _page_elements(batch.xml):
             page = _read_page(element)
-        except ValueError as error:
-            cause = f'in the page "{element.findtext("title", "")[:255]}", {error}'
-            title = pages[-1].title if pages else batch.previous_title
-            raise damaged(batch.path, cause, title) from error
-        if page.revisions:
-            pages.append(page)
+            last_good = page.title
+            if page.revisions:
+                pages.append(page)
+    except ValueError as error:
+        cause = f'in the page "{element.findtext("title", "")[:255]}", {error}'
+        raise damaged(batch.path, cause, last_good) from error
+    except etree.XMLSyntaxError as error:
+        if b"<mediawiki" in batch.xml:
+            raise DumpError(
+                f"{batch.path} holds several dumps joined together. Import the separate files."
+            ) from error
+        # The parser's line numbers count from the batch's start, so they would mislead.
+        cause = re.split(r",? line \d|\n", error.msg)[0]
+        raise damaged(batch.path, f"its XML is malformed ({cause})", last_good) from error
     return pages
 
 
-def _malformed(batch: Batch, error: etree.XMLSyntaxError) -> DumpError:
-    if b"<mediawiki" in batch.xml:
-        return DumpError(
-            f"{batch.path} holds several dumps joined together. Import the separate files instead."
-        )
-    line, column = error.position
-    *before, rest = batch.xml.split(b"\n", max(line - 1, 0))
-    title = last_title(b"\n".join([*before, rest[:column]])) or batch.previous_title
-    # The parser's line numbers count from the batch's start, so they would mislead.
-    cause = error.msg.split(", line ")[0].split(" line ")[0].splitlines()[0]
-    return damaged(batch.path, f"its XML is malformed ({cause})", title)
+def _page_elements(xml: bytes) -> Iterator[Element]:
+    """Yield each page while it is still in the processor's cache, and then free it."""
+    parser = etree.XMLPullParser(
+        tag="{*}page", huge_tree=True, remove_comments=True, remove_pis=True
+    )
+    # After this tag no DOCTYPE, and so no entity, can be declared. And away from the dump's own
+    # root element, tags have no XML namespace, so that all schemas read alike.
+    parser.feed(b"<pages>")
+    for start in range(0, len(xml), _FEED_BYTES):
+        try:
+            parser.feed(xml[start : start + _FEED_BYTES])
+        finally:  # the pages before an error are good
+            for _, page in cast("Iterator[tuple[str, Element]]", parser.read_events()):
+                yield page
+                page.clear()
+    parser.feed(b"</pages>")
+    parser.close()
 
 
 def _read_page(page: Element) -> Page:
+    if page.getparent() is not page.getroottree().getroot():
+        raise ValueError("an element of the page before is still open")
     if page.tag != "page":  # a tool that copied the page gave it a namespace of its own
         for element in page.iter():
             element.tag = etree.QName(element).localname
@@ -158,8 +158,9 @@ def _read_contributor(contributor: Element) -> tuple[str | None, int | None]:
 def _read_text(element: Element) -> bytes | None:
     if len(element):
         raise ValueError("a revision's text has markup that is not escaped")
-    if text := element.text:
-        return text.encode()
+    # Unlike `element.text`, this skips decoding the parser's UTF-8 only to encode it again.
+    if text := etree.tostring(element, method="text", encoding="utf-8", with_tail=False):
+        return text
     # Empty text is a blanked page, unless it is hidden, failed to load or is stored elsewhere.
     size = element.get("bytes")
     is_blank = size == "0" or (not size and element.get("id") is None)

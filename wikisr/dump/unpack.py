@@ -27,7 +27,8 @@ Chunk = tuple[bytes, int]
 
 _CHUNK_BYTES = 1 << 20
 _PACKED_CHUNK_BYTES = 1 << 16
-_CUT_SHORT = "the compressed data ends early"
+# Small, because a read that meets damage also loses the good pages before it.
+_BZIP2_CHUNK_BYTES = 1 << 16
 
 
 class DamageError(Exception):
@@ -54,7 +55,7 @@ def unpack(path: Path, *, all_cores: bool) -> Generator[Chunk, None, None]:
         try:
             yield from _chunks(file, all_cores)
         except EOFError as error:
-            raise DamageError(_CUT_SHORT) from error
+            raise DamageError("the compressed data ends early") from error
         except (OSError, lzma.LZMAError, zlib.error, zstd.ZstdError) as error:
             raise DamageError(f"it cannot be unpacked ({error})") from error
 
@@ -99,8 +100,10 @@ def _parallel_bzip2(file: BinaryIO) -> Iterator[Chunk]:
 
     try:
         with indexed_bzip2.open(file.name, parallelization=os.cpu_count() or 1) as reader:
-            while data := reader.read(_CHUNK_BYTES):
+            while data := reader.read(_BZIP2_CHUNK_BYTES):
                 yield data, reader.tell_compressed() // 8
+            if reader.tell_compressed() // 8 < file.seek(0, os.SEEK_END):
+                raise DamageError("other data follows its compressed data")
     except (RuntimeError, ValueError) as error:
         raise DamageError(f"it cannot be unpacked ({error})") from error
 
@@ -149,11 +152,17 @@ def _seven_zip_decompressor(file: BinaryIO, coders: list[dict[str, Any]]) -> _De
             decompressor = lzma.LZMADecompressor(lzma.FORMAT_ALONE)
             decompressor.decompress(properties + b"\xff" * 8)
             return decompressor
-        case [{"method": b"\x21", "properties": properties}]:
+        case [{"method": b"\x21", "properties": properties}, *more] if all(map(_is_bcj, more)):
             dictionary = (2 | properties[0] & 1) << (properties[0] // 2 + 11)
             lzma2 = {"id": lzma.FILTER_LZMA2, "dict_size": min(dictionary, 2**32 - 1)}
-            return lzma.LZMADecompressor(lzma.FORMAT_RAW, filters=[lzma2])
+            filters = [{"id": lzma.FILTER_X86} for _ in more] + [lzma2]
+            return lzma.LZMADecompressor(lzma.FORMAT_RAW, filters=filters)
     raise DumpError(
         f"{file.name} is encrypted, or packed by another method than 7z's usual LZMA or LZMA2. "
         "Unpack it, and import the XML file."
     )
+
+
+def _is_bcj(coder: dict[str, Any]) -> bool:
+    """Tell the filter for executables, which py7zr applies to every file by default."""
+    return bool(coder["method"] == b"\x03\x03\x01\x03")

@@ -52,7 +52,7 @@ def _as_utf8(chunks: Iterator[Chunk]) -> Iterator[Chunk]:
     declared = _DECLARED_ENCODING.match(start)
     # XML, like JSON, starts with ASCII or a byte order mark, which tells UTF-8, 16 and 32 apart.
     encoding = declared[1].decode() if declared else json.detect_encoding(start)
-    if encoding == "utf-8":
+    if encoding == "utf-8" or b"<" not in start[:32]:  # the latter is no XML at all
         yield from chunks
         return
     try:

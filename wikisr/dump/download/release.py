@@ -1,0 +1,163 @@
+"""One complete dump on a server, and fetching its parts ahead of whoever reads them."""
+
+import datetime
+import shutil
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+import filelock
+from tqdm import tqdm
+
+from wikisr.dump.download.mirror import MAX_CONNECTIONS, Client, Mirror
+from wikisr.dump.download.transfer import Part, Transfer
+from wikisr.dump.names import Kind
+from wikisr.errors import DownloadError
+from wikisr.home import home
+from wikisr.progress import progress_bar
+
+# With `discard`: the part being read, and one for each connection.
+PARTS_HELD = 1 + MAX_CONNECTIONS
+# Bytes in the database for each byte downloaded. bzip2 packs a history far less tightly than 7z.
+_GROWTH_OF_7Z_HISTORY = 10
+_GROWTH_OF_BZIP2 = 5
+
+
+def readable_size(size: int) -> str:
+    """Return a number of bytes as people write it, such as `1.70 GB`."""
+    number = str(tqdm.format_sizeof(size))
+    return f"{number[:-1]} {number[-1]}B" if number[-1].isalpha() else f"{size} bytes"
+
+
+@dataclass(frozen=True)
+class Release:
+    """The files of one wiki's dump of one date."""
+
+    wiki: str
+    date: datetime.date
+    kind: Kind
+    parts: tuple[Part, ...] = field(repr=False)
+    mirror: Mirror
+
+    @property
+    def size(self) -> int:
+        """The bytes to download."""
+        return sum(part.size for part in self.parts)
+
+    @property
+    def estimated_database_size(self) -> int:
+        """A rough figure for the bytes that importing all of it will take."""
+        is_7z_history = self.kind == "history" and self.parts[0].name.endswith(".7z")
+        return self.size * (_GROWTH_OF_7Z_HISTORY if is_7z_history else _GROWTH_OF_BZIP2)
+
+    def __str__(self) -> str:
+        content = "full history" if self.kind == "history" else "current revisions"
+        files = "1 file" if len(self.parts) == 1 else f"{len(self.parts)} files"
+        return (
+            f"{self.wiki}, {content} of {self.date}: {readable_size(self.size)} in {files}, "
+            f"and roughly {readable_size(self.estimated_database_size)} more once imported."
+        )
+
+    def fetch(
+        self,
+        folder: str | Path | None = None,
+        skip: Callable[[Part], bool] = lambda part: False,
+        discard: bool = False,
+    ) -> Generator[Path, None, None]:
+        """Yield each part's verified file in order, while the next ones are being fetched.
+
+        With `discard`, only a few parts are on disk at once: each is deleted when the next one
+        is asked for, unless an earlier download had put it there.
+        """
+        folder = Path(folder).expanduser() if folder else home() / "downloads"
+        transfers = [Transfer(part, folder) for part in self.parts if not skip(part)]
+        held = PARTS_HELD if discard else len(transfers)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with _alone_in(folder, f"{self.wiki}-{self.date}-{self.kind}"):
+                _check_disk(folder, transfers, held)
+                # The client closes first, which ends the threads that the pool then waits for.
+                with (
+                    _progress(self.wiki, transfers) as report,
+                    ThreadPoolExecutor(MAX_CONNECTIONS) as pool,
+                    Client(self.mirror) as client,
+                ):
+                    waiting: deque[Future[Path]] = deque()
+                    for index, transfer in enumerate(transfers):
+                        for ahead in transfers[index + len(waiting) : index + held]:
+                            on_progress = partial(report, ahead)
+                            waiting.append(pool.submit(ahead.complete, client, on_progress))
+                        yield from _hand_over(transfer, waiting.popleft().result(), discard)
+        except OSError as error:
+            raise DownloadError(
+                f"Cannot save the download in {folder}: {error.strerror or error}. "
+                "Make room or choose another folder; the same command resumes the download."
+            ) from error
+
+
+def _hand_over(transfer: Transfer, verified: Path, discard: bool) -> Iterator[Path]:
+    is_temporary = discard and verified != transfer.path
+    verified.replace(transfer.path)
+    try:
+        yield transfer.path
+    except GeneratorExit:
+        # The reader stopped early. Under this name, the next run reuses the file and discards it.
+        if is_temporary:
+            with suppress(OSError):
+                transfer.path.replace(transfer.partial)
+        raise
+    if is_temporary:
+        transfer.path.unlink(missing_ok=True)
+
+
+def _check_disk(folder: Path, transfers: list[Transfer], held: int) -> None:
+    missing = sorted((item.part.size - item.received for item in transfers), reverse=True)
+    needed, free = sum(missing[:held]), shutil.disk_usage(folder).free
+    if needed > free:
+        raise DownloadError(
+            f"The download needs {readable_size(needed)} in {folder}, which has "
+            f"{readable_size(free)} free. Make room, choose another folder, or import with "
+            f"--discard-downloads, which holds {PARTS_HELD} files at a time."
+        )
+
+
+@contextmanager
+def _alone_in(folder: Path, name: str) -> Iterator[None]:
+    """Keep two programs from appending to the same partial files."""
+    path = folder / f".{name}.lock"
+    lock = filelock.FileLock(path, blocking=False, thread_local=False)
+    try:
+        lock.acquire()
+    except filelock.Timeout as error:
+        raise DownloadError(
+            f"Another download of {name} into {folder} is running. Wait for it, or stop it."
+        ) from error
+    try:
+        yield
+    finally:
+        with suppress(OSError):  # on Windows, releasing deletes it
+            path.unlink()
+        lock.release()
+
+
+@contextmanager
+def _progress(wiki: str, transfers: list[Transfer]) -> Iterator[Callable[[Transfer], None]]:
+    """Yield a function by which any thread reports that a transfer has moved."""
+    counted = {transfer: transfer.received for transfer in transfers}
+    total = sum(transfer.part.size for transfer in transfers)
+    lock = threading.Lock()
+
+    def report(transfer: Transfer) -> None:
+        with lock:
+            before, counted[transfer] = counted[transfer], transfer.received
+            bar.update(counted[transfer] - before)
+
+    with progress_bar(
+        f"Downloading {wiki}", total=total, initial=sum(counted.values()), unit="B", unit_scale=True
+    ) as bar:
+        yield report
