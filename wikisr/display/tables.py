@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 # Apostrophes in front count too, so that a reader can always take exactly one off again.
 _FORMULA = re.compile(r"[\t\r]|'*\s*[=+\-@]")
+_ROW_END = re.compile(r'((?:[^"\r]++|"[^"]*+")*+)\r\n')
 
 
 def as_text(value: Any) -> Any:
@@ -73,9 +74,11 @@ def _write_chunks(chunks: "Iterable[pd.DataFrame]", file: TextIO, separator: str
     manifest = None
     for count, chunk in enumerate(chunks):
         manifest = manifest or chunk.attrs.get(MANIFEST)
-        _guarded(chunk).to_csv(
-            file, sep=separator, index=False, header=count == 0, lineterminator="\n"
+        text = _guarded(chunk).to_csv(
+            sep=separator, index=False, header=count == 0, lineterminator="\r\n"
         )
+        # Asking for CRLF gets a cell with a lone CR quoted; outside quotes, LF is enough.
+        file.write(_ROW_END.sub(r"\1\n", text))
     return manifest
 
 

@@ -32,8 +32,8 @@ class Comparison:
     first: float = math.nan
     second: float = math.nan
     difference: float = math.nan
-    low: float = math.nan
-    high: float = math.nan
+    difference_low: float = math.nan
+    difference_high: float = math.nan
     p_value: float = math.nan
     withheld: str | None = None
 

@@ -100,11 +100,11 @@ def _separator(text: str) -> str:
     unquoted = re.sub(r'"[^"\n]*"', "x", text).split("\n")
     lines = [line for line in unquoted if line.strip() and not line.lstrip().startswith("#")]
     # Titles stand at the top, so the lower half speaks for the table.
-    lines = lines[len(lines) // 2 :][:1000]
-    for separator, sign in SEPARATORS.items():
-        if 2 * sum(bool(sign.search(line)) for line in lines) > len(lines):
-            return separator
-    return "\t"
+    lines = lines[len(lines) // 2 if len(lines) > 4 else 0 :][:1000]
+    uses = {mark: sum(map(bool, map(sign.search, lines))) for mark, sign in SEPARATORS.items()}
+    common = [mark for mark in uses if 2 * uses[mark] >= len(lines)]
+    # Spaces also stand inside phrases, so they separate only where nothing else does.
+    return max(common, key=lambda mark: (mark != " ", uses[mark]), default="\t")
 
 
 def _split(text: str, separator: str) -> Iterator[Row]:

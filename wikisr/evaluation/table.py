@@ -32,6 +32,8 @@ _PAIR_NAMES = (
     ("target", "candidate"),
     ("query", "candidate"),
 )
+# "Word 1 Word 2 Score", cut at its spaces.
+_SPLIT_NAMES = r"(\w+)\t1\t\1\t2(\t.*)?"
 ANSWER_NAMES = {"answer", "correct", "correctanswer", "solution", "key"}
 
 
@@ -246,6 +248,10 @@ def _below_titles(rows: list[Row], sample: Table) -> list[Row]:
 
 
 def _under_header(table: Table, names: tuple[str, ...]) -> Table:
+    if not any(row.cells[-1] for row in table.rows) and re.fullmatch(
+        _SPLIT_NAMES, "\t".join(names)
+    ):
+        names = (names[0] + "1", names[2] + "2", *names[4:], "", "")
     last = max((i for i, name in enumerate(names) if name), default=len(names))
     if last + 2 == len(names) and all(r.cells[0].isdecimal() and r.cells[-1] for r in table.rows):
         return replace(table, header=("", *names[:-1]))  # R leaves its row numbers unnamed

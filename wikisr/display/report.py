@@ -1,0 +1,99 @@
+"""A study as one HTML page that needs no other file, and its tables as readable text."""
+
+import base64
+import math
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wikisr.evaluation import paper
+from wikisr.evaluation.manifest import Manifest
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TITLES = {
+    "spearman": "Spearman’s ρ",
+    "pearson": "Pearson’s r",
+    "h": "H",
+    "p_value": "p",
+    "categories_without_page": "Without a page",
+    "share_without_page": "Share without a page",
+}
+_SHARES = ("coverage", "share_without_page")
+
+
+class Column(NamedTuple):
+    title: str
+    numeric: bool
+    cells: list[str]
+
+
+def number_text(value: float, low: float = math.nan, high: float = math.nan) -> str:
+    """Return a statistic to three places with its interval, or a dash if there is none."""
+    if math.isnan(value):
+        return "–"
+    return f"{value:.3f}" + ("" if math.isnan(low) else f" [{low:.3f}, {high:.3f}]")
+
+
+def columns(table: "pd.DataFrame") -> list[Column]:
+    """Format a tidy table for reading: each interval beside its value, no empty remarks."""
+    return [
+        Column(
+            _TITLES.get(name, name.replace("_", " ").capitalize()),
+            table[name].dtype.kind in "if",
+            _cells(table, name),
+        )
+        for name in table
+        if isinstance(name, str)
+        and not name.endswith(("_low", "_high"))
+        and (name != "withheld" or table[name].notna().any())
+    ]
+
+
+def _cells(table: "pd.DataFrame", name: str) -> list[str]:
+    values = table[name]
+    if values.dtype.kind == "M":
+        at_midnight = (values == values.dt.normalize()).all()
+        return list(values.dt.strftime("%Y-%m-%d" if at_midnight else "%Y-%m-%d %H:%M:%S"))
+    if values.dtype.kind == "i":
+        return [f"{value:,}" for value in values]
+    if name in _SHARES:
+        return ["–" if math.isnan(value) else f"{value:.1%}" for value in values]
+    if values.dtype.kind == "f":
+        parts = [part for part in (name, f"{name}_low", f"{name}_high") if part in table]
+        return [number_text(*row) for row in table[parts].to_numpy().tolist()]
+    return [str(value) for value in values.fillna("")]
+
+
+def table_text(table: "pd.DataFrame") -> str:
+    """Return a tidy table as aligned text for a terminal."""
+    aligned = []
+    for title, numeric, cells in columns(table):
+        width = max(map(len, [title, *cells]))
+        aligned.append([(str.rjust if numeric else str.ljust)(c, width) for c in (title, *cells)])
+    return "\n".join("  ".join(row).rstrip() for row in zip(*aligned, strict=True))
+
+
+def report_html(
+    tables: Mapping[str, "pd.DataFrame"],
+    svgs: Mapping[str, bytes],
+    manifest: Manifest,
+    notes: Sequence[str],
+) -> str:
+    """Return the report. Every value is escaped, and the page may run and load nothing."""
+    from jinja2 import Environment, StrictUndefined
+
+    environment = Environment(autoescape=True, trim_blocks=True, undefined=StrictUndefined)
+    template = files("wikisr.display").joinpath("report.html").read_text(encoding="utf-8")
+    values: dict[str, Any] = {
+        "tables": {name: columns(table) for name, table in tables.items()},
+        "figures": {name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
+        "dates": _cells(tables["growth"], "date"),
+        "manifest": manifest,
+        "source": manifest["source"],
+        "settings": manifest["settings"],
+        "notes": notes,
+        "citation": paper.CITATION,
+    }
+    return environment.from_string(template).render(values)
