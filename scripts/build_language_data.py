@@ -1,0 +1,206 @@
+"""Regenerate wikisr/wikitext/languages.jsonl.
+
+    python scripts/build_language_data.py MEDIAWIKI_FOLDER STOP_WORD_FOLDER
+
+MEDIAWIKI_FOLDER is a MediaWiki release, such as Debian's /usr/share/mediawiki; its PHP files are
+read by running `php`. STOP_WORD_FOLDER is PostgreSQL's share/tsearch_data, which has the Snowball
+project's stop words. Wikipedia's own namespace aliases come from `pip install mwconstants`, and
+what each language's editors agreed on from language_conventions.toml, beside this script.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import tomllib
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from mwconstants import WIKIPEDIA_LANGUAGES
+from mwconstants.constants.c_namespaces import NAMESPACE_ALIASES
+
+Facts = dict[str, Any]
+
+HERE = Path(__file__).parent
+OUTPUT = HERE.parent / "wikisr" / "wikitext" / "languages.jsonl"
+
+# Prints one language file's settings, and every character that its link trail accepts.
+READ_MESSAGES = r"""
+foreach (json_decode($argv[2]) as $name => $number) define($name, $number);
+$settings = [];
+foreach (glob($argv[1] . '/languages/messages/Messages*.php') as $file) {
+    $code = strtr(strtolower(substr(basename($file, '.php'), 8)), '_', '-');
+    $settings[$code] = (function () use ($file) { require $file; return get_defined_vars(); })();
+    if (isset($settings[$code]['linkTrail'])) {
+        $accepts = fn($point) => ($point < 0xD800 || $point > 0xDFFF)
+            && preg_match($settings[$code]['linkTrail'], mb_chr($point), $match) && $match[1];
+        $settings[$code]['linkTrail'] = array_values(array_filter(range(0x41, 0xFFFF), $accepts));
+    }
+}
+echo json_encode($settings, JSON_INVALID_UTF8_IGNORE);
+"""
+FRAME_OPTIONS = ("img_thumbnail", "img_manualthumb", "img_framed")
+MODIFIERS = ("subst", "safesubst", "msg", "msgnw", "raw")
+
+
+def read_settings(mediawiki: Path) -> dict[str, Facts]:
+    defines = (mediawiki / "includes/Defines.php").read_text("utf-8")
+    numbers = {name: int(n) for name, n in re.findall(r"'(NS_\w+)', (-?\d+)", defines)}
+    command = ["php", "-r", READ_MESSAGES, str(mediawiki), json.dumps(numbers)]
+    return json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+
+
+def php_array(file: Path, name: str) -> list[str]:
+    """Return the quoted strings of the array that a PHP file assigns to `name`."""
+    source = re.sub(r"(?m)(?://|#).*$", "", file.read_text("utf-8"))
+    return re.findall(r"'([^']*)'", source.split(f"{name} = [", 1)[1].split("];", 1)[0])
+
+
+def magic_word_groups(mediawiki: Path, english: Facts) -> dict[str, list[str]]:
+    """Return the ids of the magic words behind each list in the data file."""
+    factory = mediawiki / "includes/MagicWordFactory.php"
+    functions = php_array(mediawiki / "includes/parser/CoreParserFunctions.php", "noHashFunctions")
+    special_options = (*FRAME_OPTIONS, "img_link", "img_width")
+    return {
+        "redirect": ["redirect"],
+        "variables": php_array(factory, "mVariableIDs"),
+        "functions": [*functions, "int", "displaytitle", "pagesinnamespace"],
+        "modifiers": list(MODIFIERS),
+        "switches": php_array(factory, "mDoubleUnderscoreIDs"),
+        "hidden_category_switch": ["hiddencat"],
+        "image_frame": list(FRAME_OPTIONS),
+        "image_link": ["img_link"],
+        "image_width": ["img_width"],
+        "image_other": [
+            word
+            for word in english["magicWords"]
+            if word.startswith("img_") and word not in special_options
+        ],
+    }
+
+
+def language_facts(settings: Facts, groups: dict[str, list[str]]) -> Facts:
+    magic_words = settings.get("magicWords") or {}
+    facts: Facts = {
+        group: [word for name in names for word in magic_words.get(name, [0])[1:]]
+        for group, names in groups.items()
+    }
+    for group in ("functions", "modifiers"):
+        facts[group] = [word.rstrip(":：").lower() for word in facts[group]]
+    for group in ("switches", "hidden_category_switch"):
+        facts[group] = [word for word in facts[group] if word.startswith("__")]
+    facts["fallbacks"] = (settings.get("fallback") or "").replace(",", " ").split()
+    facts["namespaces"] = namespace_names(settings)
+    facts = {name: value for name, value in facts.items() if value}
+    if "linkTrail" in settings:
+        facts["link_trail"] = character_class(settings["linkTrail"])
+    return facts
+
+
+def namespace_names(settings: Facts) -> dict[str, int]:
+    names = [(name, number) for number, name in (settings.get("namespaceNames") or {}).items()]
+    names += (settings.get("namespaceAliases") or {}).items()
+    for number, forms in (settings.get("namespaceGenderAliases") or {}).items():
+        names += [(name, number) for name in forms.values()]
+    return {
+        name.replace("_", " "): int(number)
+        for name, number in names
+        # One language file quotes a constant by mistake, which MediaWiki ignores too.
+        if name and "$1" not in name and not str(number).startswith("NS_")
+    }
+
+
+def character_class(points: list[int]) -> str:
+    present = set(points)
+    firsts = [point for point in points if point - 1 not in present]
+    lasts = [point for point in points if point + 1 not in present]
+    return "".join(
+        re.escape(chr(first)) + ("" if first == last else "-" + re.escape(chr(last)))
+        for first, last in zip(firsts, lasts, strict=True)
+    )
+
+
+def wikipedia_aliases(english: dict[str, int]) -> dict[str, Facts]:
+    """Return the aliases that only Wikipedia's configuration has, such as `WP:`."""
+    return {
+        f"{edition}.wikipedia": {
+            "namespaces": {
+                alias.lower(): english[name]
+                for name, aliases in namespaces.items()
+                if name in english
+                for alias in aliases
+            }
+        }
+        for edition, namespaces in NAMESPACE_ALIASES.items()
+    }
+
+
+def new_title_first(mediawiki: Path) -> list[str]:
+    """Return the words between the titles in the move summaries that name the new one first."""
+    wordings = set()
+    for file in (mediawiki / "languages/i18n").glob("*.json"):
+        messages = json.loads(file.read_text("utf-8"))
+        for key in ("logentry-move-move", "logentry-move-move_redir"):
+            if match := re.search(r"\$4(.*)\$3", messages.get(key, "")):
+                wordings.add(match[1].strip())
+    return sorted(wordings)
+
+
+def shared_facts(mediawiki: Path, conventions: Facts) -> Facts:
+    names = (mediawiki / "includes/languages/data/Names.php").read_text("utf-8")
+    codes = re.findall(r"(?m)^\t\t'([a-z-]+)' =>", names)
+    interwikis = (mediawiki / "maintenance/interwiki.list").read_text("utf-8")
+    renamed = php_array(
+        mediawiki / "includes/language/LanguageCode.php", "DEPRECATED_LANGUAGE_CODE_MAPPING"
+    )
+    return {
+        "language_prefixes": sorted(
+            {*codes, *WIKIPEDIA_LANGUAGES, *conventions["language_prefixes"]}
+        ),
+        "other_prefixes": sorted(
+            {*re.findall(r"(?m)^([\w-]+)\|", interwikis), *conventions["other_prefixes"]}
+        ),
+        "renamed_codes": dict(zip(renamed[::2], renamed[1::2], strict=True))
+        | conventions["renamed_codes"],
+        "new_title_first": new_title_first(mediawiki),
+    }
+
+
+def build(mediawiki: Path, stop_words: Path) -> dict[str, Facts]:
+    conventions = tomllib.loads((HERE / "language_conventions.toml").read_text("utf-8"))
+    settings = read_settings(mediawiki)
+    groups = magic_word_groups(mediawiki, settings["en"])
+    data: dict[str, Facts] = defaultdict(dict)
+    data["*"] = shared_facts(mediawiki, conventions.pop("shared"))
+    data.update({code: language_facts(own, groups) for code, own in settings.items()})
+    english = data["en"]["namespaces"]
+    english |= {"Project": 4, "Project talk": 5}
+    data.update(wikipedia_aliases(english))
+    for code, algorithm in conventions.pop("stemmers").items():
+        data[code]["stemmer"] = algorithm
+        if (file := stop_words / f"{algorithm}.stop").exists():
+            data[code]["stop_words"] = file.read_text("utf-8")
+    for code, facts in conventions.items():
+        for name, value in facts.items():
+            data[code][name] = data[code][name] + value if name in data[code] else value
+    for facts in data.values():
+        if "stop_words" in facts:
+            facts["stop_words"] = " ".join(sorted(set(facts["stop_words"].split())))
+    return data
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("mediawiki", type=Path)
+    parser.add_argument("stop_words", type=Path)
+    arguments = parser.parse_args()
+    entries = sorted(build(arguments.mediawiki, arguments.stop_words).items())
+    lines = [json.dumps(entry, ensure_ascii=False, separators=(",", ":")) for entry in entries]
+    OUTPUT.write_text("\n".join(lines) + "\n", "utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""Wikitext to links, categories, templates, redirects and words; titles; language data.
+
+The scanner works in MediaWiki's own order, one module a step: `tags` settles comments and
+extension tags, `links` and `templates` match brackets, `markup` removes the remaining
+formatting and `tokens` cuts what is left into words.
+"""
+
+from wikisr.wikitext.blocks import CLOSED, State, advance, affects_blocks, split_blocks
+from wikisr.wikitext.language import Language
+from wikisr.wikitext.links import Link, counts_as_link
+from wikisr.wikitext.mentions import Mentions
+from wikisr.wikitext.moves import parse_move
+from wikisr.wikitext.plain import first_paragraph, plain_text
+from wikisr.wikitext.redirects import split_redirect
+from wikisr.wikitext.scanner import Content, Scanned, scan, scan_blocks
+from wikisr.wikitext.site import Site
+from wikisr.wikitext.tags import transcluded
+from wikisr.wikitext.templates import DISAMBIG, HIDDENCAT
+from wikisr.wikitext.titles import CATEGORY, MAIN, TEMPLATE, Title, fold
+from wikisr.wikitext.tokens import words
+
+__all__ = [
+    "CATEGORY",
+    "CLOSED",
+    "DISAMBIG",
+    "HIDDENCAT",
+    "MAIN",
+    "TEMPLATE",
+    "Content",
+    "Language",
+    "Link",
+    "Mentions",
+    "Scanned",
+    "Site",
+    "State",
+    "Title",
+    "advance",
+    "affects_blocks",
+    "counts_as_link",
+    "first_paragraph",
+    "fold",
+    "parse_move",
+    "plain_text",
+    "scan",
+    "scan_blocks",
+    "split_blocks",
+    "split_redirect",
+    "transcluded",
+    "words",
+]

@@ -1,0 +1,108 @@
+"""A page as readable plain text."""
+
+import re
+
+from wikisr.wikitext.buffer import ASIDE_END, ASIDE_START
+from wikisr.wikitext.markup import CELL
+from wikisr.wikitext.scanner import visible_text
+from wikisr.wikitext.site import Site
+from wikisr.wikitext.tokens import words
+
+_ASIDE_EDGE = re.compile(b"([%b%b])" % (ASIDE_START, ASIDE_END))
+_CELL = CELL.decode()
+_NOT_PROSE = ("=", "*", "#", ":", ";", "----", _CELL)
+_LINE_MARKER = re.compile(r"^(?:[*#:;]+|-{4,})")
+# What a template leaves behind: "Paris ( ; ) is", "Paris ( ; born" and "Paris , which".
+_EMPTY_BRACKETS = re.compile(r" \([ ,;]*+\)")
+_EMPTY_START = re.compile(r"\([ ,;]++")
+_SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[,.)](?: |$|[,.]))")
+
+
+def plain_text(text: str, site: Site) -> str:
+    """Return what a reader sees, with an empty line between paragraphs.
+
+    Headings, list items and table rows each have a line; captions and footnotes come last.
+
+    >>> plain_text("'''Cats'''<ref>A book.</ref> eat [[Mouse|mice]].", Site("en"))
+    'Cats eat mice.\\n\\nA book.'
+    """
+    running, asides = _split_asides(visible_text(text, site))
+    paragraphs = [*_paragraphs(running), [_tidy(aside) for aside in asides]]
+    shown = ("\n".join(filter(None, map(_without_marker, lines))) for lines in paragraphs)
+    return "\n\n".join(filter(None, shown))
+
+
+def first_paragraph(text: str, site: Site) -> str:
+    """Return the first paragraph of prose, passing over notes, headings, tables and captions.
+
+    A page without prose gives its first paragraph of any kind.
+    """
+    running, _ = _split_asides(visible_text(text, site))
+    paragraphs = _paragraphs(running)
+    prose = ([line for line in lines if not line.startswith(_NOT_PROSE)] for lines in paragraphs)
+    for candidates in (prose, paragraphs):
+        for lines in candidates:
+            if words(paragraph := " ".join(map(_without_marker, lines)).strip()):
+                return paragraph
+    return ""
+
+
+def _split_asides(visible: bytes) -> tuple[str, list[str]]:
+    """Take the captions and footnotes out of the running text."""
+    first, *rest = _ASIDE_EDGE.split(visible)
+    open_parts = [[first]]
+    asides: list[list[bytes]] = []
+    is_closed = _closed_starts(rest[::2])
+    for index, (edge, piece) in enumerate(zip(rest[::2], rest[1::2], strict=True)):
+        if index in is_closed:
+            asides.append([])
+            open_parts.append(asides[-1])
+        elif edge == ASIDE_END and len(open_parts) > 1:
+            open_parts.pop()
+        open_parts[-1].append(piece)
+    return _rejoin(open_parts[0]), list(map(_rejoin, asides))
+
+
+def _closed_starts(edges: list[bytes]) -> set[int]:
+    """Return the asides that end: after an unclosed `<ref>` the page simply goes on."""
+    unclosed, closed = [], set()
+    for index, edge in enumerate(edges):
+        if edge == ASIDE_START:
+            unclosed.append(index)
+        elif unclosed:
+            closed.add(unclosed.pop())
+    return closed
+
+
+def _rejoin(pieces: list[bytes]) -> str:
+    """Join the text around asides, with a space unless one or a punctuation mark is there."""
+    joined: list[bytes] = []
+    for piece in filter(None, pieces):
+        if joined and not (joined[-1].endswith(b"\n") or piece[:1] in b" \n.,;:!?)"):
+            joined.append(b" ")
+        joined.append(piece)
+    return b"".join(joined).decode()
+
+
+def _paragraphs(running: str) -> list[list[str]]:
+    """Group lines into paragraphs. An empty line or a heading ends one."""
+    paragraphs: list[list[str]] = [[]]
+    for line in running.split("\n"):
+        if line.startswith("="):
+            paragraphs += [[line], []]
+        elif line.startswith(_CELL) or line.strip():
+            paragraphs[-1].append(line)
+        elif paragraphs[-1]:
+            paragraphs.append([])
+    return paragraphs
+
+
+def _without_marker(line: str) -> str:
+    if line.startswith("="):
+        return _tidy(line.rstrip().strip("="))
+    return _CELL.join(filter(None, map(_tidy, _LINE_MARKER.sub("", line).split(_CELL))))
+
+
+def _tidy(text: str) -> str:
+    text = _EMPTY_START.sub("(", _EMPTY_BRACKETS.sub(" ", " ".join(text.split())))
+    return _SPACE_BEFORE_PUNCTUATION.sub("", " ".join(text.split()))

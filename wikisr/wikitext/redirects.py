@@ -1,0 +1,35 @@
+"""Whether a revision is a redirect, and where to."""
+
+import re
+from functools import lru_cache
+
+from wikisr.wikitext.language import find_language
+from wikisr.wikitext.site import Site
+from wikisr.wikitext.titles import Title
+
+
+def split_redirect(text: bytes, site: Site) -> tuple[Title | None, bytes] | None:
+    """Return a redirect's target (None if on another wiki) and the text after its link.
+
+    The result is None for a text that is no redirect.
+    """
+    match = _redirect_pattern(site.language_facts.code).match(text)
+    if match is None:
+        return None
+    target = site.title_rules.parse_link(match[1].partition(b"|")[0].decode(errors="replace"))
+    if target is None or not (target.text or target.interwiki):
+        return None
+    title = None if target.interwiki else Title(target.namespace, target.text)
+    return title, text[match.end() :]
+
+
+@lru_cache(maxsize=64)
+def _redirect_pattern(code: str) -> re.Pattern[bytes]:
+    words = "|".join(map(_in_any_case, find_language(code).listed("redirect")))
+    return re.compile(rf"\s*+(?:{words})\s*+:?\s*+\[\[(.*?)\]\]".encode())
+
+
+def _in_any_case(word: str) -> str:
+    """Spell out each letter's cases, because a bytes pattern ignores case in ASCII only."""
+    cases = (dict.fromkeys((letter, letter.lower(), letter.upper())) for letter in word)
+    return "".join(f"(?:{'|'.join(map(re.escape, forms))})" for forms in cases)

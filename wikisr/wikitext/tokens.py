@@ -1,0 +1,103 @@
+"""Plain text to words, the same way for pages and for queries."""
+
+import re
+import unicodedata
+from itertools import chain, pairwise
+
+import numpy as np
+
+from wikisr.wikitext.buffer import ASIDE_END, ASIDE_START, BOUNDARY
+from wikisr.wikitext.mentions import Mentions, number
+
+MAX_WORD_LENGTH = 64
+
+_HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_KANA = "\u3041-\u30ff\u31f0-\u31ff"
+_THAI_LAO_BURMESE_KHMER = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+_HAN_CHARACTER = f"[{_HAN}]"
+_UNSPACED_RUN = f"([{_HAN}{_KANA}{_THAI_LAO_BURMESE_KHMER}]+)"
+_FIRST_UNSPACED = "\u0e00"
+
+
+class _WordCharacters(dict[int, str]):
+    """A table for `str.translate` that turns all but the characters of words into spaces."""
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        if category == "Cf" or "\ufe00" <= character <= "\ufe0f":
+            # Soft hyphens, joiners and variation selectors are invisible inside a word.
+            character = " " if character == "\u200b" else ""
+        elif category[0] not in "LM" and category not in ("Nd", "Nl"):
+            character = " "
+        elif "\uff00" <= character <= "\uffef" or "\ufb00" <= character <= "\ufb06":
+            character = unicodedata.normalize("NFKC", character)  # width variants and ligatures
+        self[code] = character
+        return character
+
+
+_WORD_CHARACTERS = _WordCharacters({ord("İ"): "i"})
+
+
+def words(plain: str) -> list[str]:
+    """Return the lower-cased runs of letters, marks and digits.
+
+    Scripts without spaces give each pair of neighbouring characters, and each Chinese character
+    alone as well, since many are words.
+
+    >>> words("Köln's Dom, 1880")
+    ['köln', 's', 'dom', '1880']
+    >>> words("北京市")
+    ['北京', '京市', '北', '京', '市']
+    """
+    text = unicodedata.normalize("NFC", plain.translate(_WORD_CHARACTERS).lower())
+    if max(text, default="") < _FIRST_UNSPACED:
+        return _spaced_words(text)
+    parts = enumerate(re.split(_UNSPACED_RUN, text))
+    return [word for i, part in parts for word in (_bigrams if i % 2 else _spaced_words)(part)]
+
+
+def _spaced_words(text: str) -> list[str]:
+    return [word[:MAX_WORD_LENGTH] for word in text.split()]
+
+
+def _bigrams(run: str) -> list[str]:
+    letters: list[str] = []  # each with its vowel signs and tone marks
+    for character in run:
+        if letters and unicodedata.category(character)[0] == "M":
+            letters[-1] = (letters[-1] + character)[: MAX_WORD_LENGTH // 2]
+        else:
+            letters.append(character)
+    if len(letters) == 1:
+        return letters
+    return [first + second for first, second in pairwise(letters)] + re.findall(_HAN_CHARACTER, run)
+
+
+_SEPARATORS = (
+    bytes(byte for byte in range(128) if not chr(byte).isalnum()) + ASIDE_START + ASIDE_END
+)
+_ROUGH_CUT = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS)).lower()
+
+
+def find_words(visible: bytes) -> Mentions[str]:
+    """Return the words of joined blocks.
+
+    Cutting at ASCII punctuation is quick and finishes most words, so `words` is needed only for
+    the distinct pieces that remain.
+    """
+    pieces, piece_indexes = number(chain([BOUNDARY], visible.translate(_ROUGH_CUT).split()))
+    piece_words = [
+        [piece[:MAX_WORD_LENGTH].decode()]
+        if piece.isascii()
+        else words(piece.decode(errors="ignore"))
+        for piece in pieces
+    ]
+    keys, word_indexes = number(chain.from_iterable(piece_words))
+    sizes = np.fromiter(map(len, piece_words), np.int32, len(pieces))
+    # Each occurrence of a piece stands for that piece's slice of `word_indexes`.
+    repeats = sizes[piece_indexes]
+    shifts = np.cumsum(sizes, dtype=np.int32)[piece_indexes] - np.cumsum(repeats, dtype=np.int32)
+    slots = np.repeat(shifts, repeats)
+    slots += np.arange(len(slots), dtype=np.int32)
+    blocks = np.cumsum(piece_indexes == 0, dtype=np.int32) - 1
+    return Mentions(keys, np.repeat(blocks, repeats), word_indexes[slots])
