@@ -7,7 +7,7 @@ from wikisr.sample.export import DEMO_WIKI, export
 
 __all__ = ["DEMO_DATES", "DEMO_PAIRS", "DEMO_WIKI", "sample_dump"]
 
-# The first three gain a second sense, the fourth grows closer, and the last stays close.
+# The first three become related as a word gains a second sense; the others always were.
 DEMO_PAIRS = [
     ("Mouse", "Computer"),
     ("Apple", "Computer"),
