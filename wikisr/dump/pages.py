@@ -55,17 +55,21 @@ def read_batch(batch: Batch) -> list[Page]:
             if page.revisions:
                 pages.append(page)
     except ValueError as error:
-        cause = f'in the page "{element.findtext("title", "")[:255]}", {error}'
-        raise damaged(batch.path, cause, last_good) from error
+        title = element.findtext("{*}title", "")[:255]
+        raise _unreadable(batch, f'in the page "{title}", {error}', last_good) from error
     except etree.XMLSyntaxError as error:
-        if b"<mediawiki" in batch.xml:
-            raise DumpError(
-                f"{batch.path} holds several dumps joined together. Import the separate files."
-            ) from error
         # The parser's line numbers count from the batch's start, so they would mislead.
         cause = re.split(r",? line \d|\n", error.msg)[0]
-        raise damaged(batch.path, f"its XML is malformed ({cause})", last_good) from error
+        raise _unreadable(batch, f"its XML is malformed ({cause})", last_good) from error
     return pages
+
+
+def _unreadable(batch: Batch, cause: str, last_good_title: str | None) -> DumpError:
+    if b"<mediawiki" in batch.xml:
+        return DumpError(
+            f"{batch.path} holds several dumps joined together. Import the separate files."
+        )
+    return damaged(batch.path, cause, last_good_title)
 
 
 def _page_elements(xml: bytes) -> Iterator[Element]:

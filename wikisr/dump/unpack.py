@@ -5,6 +5,7 @@ import gzip
 import lzma
 import os
 import sys
+import weakref
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from functools import partial
@@ -29,6 +30,8 @@ _CHUNK_BYTES = 1 << 20
 _PACKED_CHUNK_BYTES = 1 << 16
 # Small, because a read that meets damage also loses the good pages before it.
 _BZIP2_CHUNK_BYTES = 1 << 16
+# Each thread holds blocks in memory, and more would outrun the one thread that takes them.
+_MAX_BZIP2_THREADS = 16
 
 
 class DamageError(Exception):
@@ -96,16 +99,20 @@ def _next_bytes(file: BinaryIO, decompressor: _Decompressor, limit: int) -> byte
 
 
 def _parallel_bzip2(file: BinaryIO) -> Iterator[Chunk]:
-    import indexed_bzip2
+    from indexed_bzip2 import IndexedBzip2FileRaw
 
+    raw = IndexedBzip2FileRaw(file.name, min(os.cpu_count() or 1, _MAX_BZIP2_THREADS))
+    # Its threads abort the process if they are still running when Python shuts down.
+    close = weakref.finalize(file, raw.close)
     try:
-        with indexed_bzip2.open(file.name, parallelization=os.cpu_count() or 1) as reader:
-            while data := reader.read(_BZIP2_CHUNK_BYTES):
-                yield data, reader.tell_compressed() // 8
-            if reader.tell_compressed() // 8 < file.seek(0, os.SEEK_END):
-                raise DamageError("other data follows its compressed data")
+        while data := raw.read(_BZIP2_CHUNK_BYTES):
+            yield data, raw.bz2reader.tell_compressed() // 8
+        if raw.bz2reader.tell_compressed() // 8 < file.seek(0, os.SEEK_END):
+            raise DamageError("other data follows its compressed data")
     except (RuntimeError, ValueError) as error:
         raise DamageError(f"it cannot be unpacked ({error})") from error
+    finally:
+        close()
 
 
 def _seven_zip(file: BinaryIO) -> Iterator[Chunk]:
