@@ -39,3 +39,7 @@ class UnfinishedImportError(DatabaseError):
 
 class MissingExtraError(WikisrError, ImportError):
     """A feature whose optional packages or data are not installed."""
+
+
+class WikiChangedError(DatabaseError):
+    """An import finished in the middle of a computation, which would have mixed two states."""

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
@@ -51,7 +51,7 @@ class DumpFile:
         except OSError as error:
             raise unreadable(self.path, error) from error
 
-    def batches(self, size: int = BATCH_BYTES) -> Iterator[Batch]:
+    def batches(self, size: int = BATCH_BYTES) -> Generator[Batch, None, None]:
         """Yield the pages' XML in batches of about `size` bytes, cut alike in every format."""
         if size < 1:
             raise UsageError(f"A batch's size must be at least 1 byte, not {size}.")

@@ -1,0 +1,1 @@
+"""Pages' revisions to facts with validity intervals. Pure functions, no I/O."""

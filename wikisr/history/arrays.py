@@ -1,0 +1,74 @@
+"""Moves between Python, numpy and Arrow without `pyarrow.array`, which would import pandas."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+
+
+def offsets_of(lengths: Sequence[int] | Ints) -> NDArray[np.int64]:
+    """Return where each of several consecutive runs starts, and where the last one ends."""
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def owners_of(offsets: Ints) -> Ints:
+    """Return for each element the number of its run: [0, 2, 3] gives [0, 0, 1]."""
+    return np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
+
+
+def binary_slices(data: bytes | NDArray[Any], offsets: Ints) -> pa.Array:
+    buffers = [None, pa.py_buffer(offsets.astype(np.int64)), pa.py_buffer(data)]
+    return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+
+
+def binary_array(values: Sequence[bytes]) -> pa.Array:
+    return binary_slices(b"".join(values), offsets_of(list(map(len, values))))
+
+
+def text_array(values: Sequence[str]) -> pa.Array:
+    """Return the values as UTF-8, in a binary array."""
+    return binary_array(list(map(str.encode, values)))
+
+
+def to_strings(values: pa.Array) -> list[str]:
+    strings: list[str] = values.view(pa.large_string()).to_pylist()
+    return strings
+
+
+def to_arrow(numbers: Ints) -> pa.Array:
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(numbers))]
+    return pa.Array.from_buffers(pa.from_numpy_dtype(numbers.dtype), len(numbers), buffers)
+
+
+def to_numpy(numbers: pa.Array) -> Ints:
+    dtype = np.dtype(str(numbers.type))
+    if not len(numbers):
+        return np.zeros(0, dtype)
+    return np.frombuffer(numbers.buffers()[1], dtype, len(numbers), numbers.offset * dtype.itemsize)
+
+
+def take(values: pa.Array, indexes: Ints) -> pa.Array:
+    return values.take(to_arrow(indexes))
+
+
+def byte_lengths(values: pa.Array) -> Ints:
+    return to_numpy(pc.binary_length(values))
+
+
+def concatenate_rows(columns: Sequence[pa.Array]) -> memoryview:
+    """Return the bytes of all binary columns, row by row."""
+    rows = pc.binary_join_element_wise(*columns, binary_array([b""])[0])
+    return memoryview(rows.buffers()[2]).cast("B")[: int(byte_lengths(rows).sum())]
+
+
+def factorize(values: pa.Array) -> tuple[pa.Array, Ints]:
+    """Return the distinct values in order of appearance, and each value's index among them."""
+    encoded = pc.dictionary_encode(values)
+    return encoded.dictionary, to_numpy(encoded.indices)

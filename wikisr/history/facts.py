@@ -1,0 +1,185 @@
+"""Pages' histories to links, categories, templates and words with validity intervals.
+
+Each distinct block is scanned once. What changes from one state to the next is then a product of
+two sparse matrices: (blocks that came and went) @ (what each block holds).
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from wikisr.history.arrays import Ints, offsets_of, owners_of
+from wikisr.history.blocks import Blocks
+from wikisr.history.intervals import Runs, changes_of, count_matrix, runs_of
+from wikisr.history.states import Edit, PageHistory, Phase, States
+from wikisr.wikitext import (
+    CATEGORY,
+    MAIN,
+    TEMPLATE,
+    Mentions,
+    Site,
+    counts_as_link,
+    scan_blocks,
+    transcluded,
+)
+
+# Lengths are rounded to this many steps a doubling, so that most edits leave them alone.
+LENGTH_STEPS = 4
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """Page `pages[i]` has `keys[indexes[i]]` `counts[i]` times from `starts[i]` up to `ends[i]`.
+
+    They are sorted by index, and times are Unix seconds.
+    """
+
+    keys: Sequence[str]
+    indexes: Ints
+    pages: Ints
+    counts: Ints
+    starts: Ints
+    ends: Ints
+
+
+@dataclass(frozen=True)
+class Facts:
+    phases: list[Phase]
+    links: Intervals
+    categories: Intervals  # the count is the place in the page's list, from 1
+    templates: Intervals
+    passed_on_templates: Intervals  # what a template page gives to the pages that use it
+    words: Intervals  # of articles
+    anchors: Intervals  # of articles, keyed "target|visible text"
+    tallies: Intervals
+
+
+def derive_facts(pages: Sequence[PageHistory], site: Site) -> Facts:
+    scan = _Scan(States.of(pages, site), site)
+    template_pages = _Scan(States.of(_as_transcluded(pages), site), site)
+    targets, anchors, target_changes, anchor_changes = _link_changes(scan)
+    link_runs = runs_of(target_changes, presence_only=True)
+    word_changes = scan.in_articles(scan.changes(scan.found.words))
+    return Facts(
+        phases=scan.states.phases,
+        links=scan.dated(targets, link_runs),
+        categories=scan.dated(scan.found.categories.keys, runs_of(_category_changes(scan))),
+        templates=scan.templates(),
+        passed_on_templates=template_pages.templates(),
+        words=scan.dated(scan.found.words.keys, runs_of(word_changes)),
+        anchors=scan.dated(anchors, runs_of(scan.in_articles(anchor_changes))),
+        tallies=_tallies(scan, link_runs, word_changes),
+    )
+
+
+def round_length(word_counts: Ints) -> Ints:
+    """Round to the nearest of 1, 2, 3, 4, 5, 6, 7, 8, 10, 11, 13, 16, 19, ...; 0 stays 0."""
+    steps = np.round(LENGTH_STEPS * np.log2(np.maximum(word_counts, 1)))
+    return np.where(word_counts > 0, np.round(2 ** (steps / LENGTH_STEPS)), 0).astype(np.int32)
+
+
+class _Scan:
+    """States, with what their distinct blocks hold."""
+
+    def __init__(self, states: States, site: Site) -> None:
+        self.states = states
+        self.row_count = len(states.texts)
+        self.blocks = Blocks.of(states.texts)
+        self.found = scan_blocks(self.blocks.distinct, site)
+        self.block_changes = changes_of(self.blocks.counts())
+        self.namespaces = states.spread([phase.naming.title.namespace for phase in states.phases])
+        self.is_redirect = states.spread([phase.is_redirect for phase in states.phases]) > 0
+        self.is_article = (self.namespaces == MAIN) & ~self.is_redirect
+        self.pages = states.spread([phase.page_id for phase in states.phases])
+
+    def changes(self, mentions: Mentions[Any]) -> csr_array:
+        shape = (len(self.blocks.distinct), len(mentions.keys))
+        return self.block_changes @ count_matrix(mentions.blocks, mentions.indexes, shape)
+
+    def in_articles(self, changes: csr_array) -> csr_array:
+        return diags_array(self.is_article, dtype=np.int32, format="csr") @ changes
+
+    def dated(self, keys: Sequence[str], runs: Runs) -> Intervals:
+        times = self.states.times
+        pages = self.pages[runs.starts]
+        return Intervals(keys, runs.keys, pages, runs.counts, times[runs.starts], times[runs.ends])
+
+    def templates(self) -> Intervals:
+        changes = self.changes(self.found.templates)
+        return self.dated(self.found.templates.keys, runs_of(changes, presence_only=True))
+
+
+def _as_transcluded(pages: Sequence[PageHistory]) -> list[PageHistory]:
+    return [
+        page._replace(
+            namings=namings,
+            edits=[Edit(time, transcluded(text.decode()).encode()) for time, text in page.edits],
+        )
+        for page in pages
+        if (namings := [naming for naming in page.namings if naming.title.namespace == TEMPLATE])
+    ]
+
+
+def _numbered(keys: Sequence[str]) -> tuple[dict[str, int], Ints]:
+    numbers: dict[str, int] = {}
+    return numbers, np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)
+
+
+def _link_changes(scan: _Scan) -> tuple[list[str], list[str], csr_array, csr_array]:
+    """Return the targets, the anchors, and the changes of each."""
+    links = scan.found.links.keys
+    targets, target_numbers = _numbered([link.target for link in links])
+    anchors, anchor_numbers = _numbered([f"{link.target}|{link.anchor}" for link in links])
+    titles = [phase.naming.title for phase in scan.states.phases]
+
+    changes = scan.changes(scan.found.links).tocoo()
+    changed_links = map(links.__getitem__, changes.col.tolist())
+    their_pages = map(titles.__getitem__, scan.states.phase_numbers[changes.row].tolist())
+    is_link = np.fromiter(map(counts_as_link, changed_links, their_pages), bool)
+    rows, columns, values = changes.row[is_link], changes.col[is_link], changes.data[is_link]
+    return (
+        list(targets),
+        list(anchors),
+        count_matrix(rows, target_numbers[columns], (scan.row_count, len(targets)), values),
+        count_matrix(rows, anchor_numbers[columns], (scan.row_count, len(anchors)), values),
+    )
+
+
+def _category_changes(scan: _Scan) -> csr_array:
+    """Return the changes of each category's place, which is that of its first mention."""
+    mentions, blocks = scan.found.categories, scan.blocks
+    block_offsets = np.searchsorted(mentions.blocks, np.arange(len(blocks.distinct) + 1))
+    block_sizes = np.diff(block_offsets)
+    places = np.flatnonzero((block_sizes > 0)[blocks.codes])
+    codes = blocks.codes[places]
+
+    # Write out every state's mentions, in text order.
+    offsets = offsets_of(block_sizes[codes])
+    owners = owners_of(offsets)
+    within_block = np.arange(len(owners)) - offsets[owners]
+    categories = mentions.indexes[block_offsets[codes][owners] + within_block]
+    rows = (np.searchsorted(blocks.offsets, places, side="right") - 1)[owners]
+
+    firsts = np.sort(np.unique(rows * len(mentions.keys) + categories, return_index=True)[1])
+    rows, categories = rows[firsts], categories[firsts]
+    positions = (np.arange(len(rows)) - np.searchsorted(rows, rows) + 1).astype(np.int32)
+    shape = (scan.row_count, len(mentions.keys))
+    return changes_of(count_matrix(rows, categories, shape, positions))
+
+
+def _tallies(scan: _Scan, links: Runs, word_changes: csr_array) -> Intervals:
+    exists = np.diff(scan.states.phase_numbers, append=-1) == 0  # all but a phase's empty last row
+    links_added = np.bincount(links.starts, minlength=scan.row_count)
+    links_removed = np.bincount(links.ends, minlength=scan.row_count)
+    tallies = {
+        "articles": exists & scan.is_article,
+        "redirects": exists & (scan.namespaces == MAIN) & scan.is_redirect,
+        "categories": exists & (scan.namespaces == CATEGORY),
+        "links": np.cumsum(links_added - links_removed) * scan.is_article,
+        "words": round_length(np.cumsum(word_changes.sum(axis=1))),
+    }
+    counts = csr_array(np.column_stack(list(tallies.values())).astype(np.int32))
+    return scan.dated(list(tallies), runs_of(changes_of(counts)))

@@ -1,0 +1,118 @@
+"""Pages' revisions and titles as one table of consecutive states."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisr.dump import Revision
+from wikisr.history.arrays import Ints
+from wikisr.history.moves import Naming
+from wikisr.times import FOREVER
+from wikisr.wikitext import Site, Title, split_redirect
+
+
+class Edit(NamedTuple):
+    """The wikitext that a page has from `time` on."""
+
+    time: int
+    text: bytes
+
+
+class PageHistory(NamedTuple):
+    """A page from its first edit up to `end`. Its edits are in order, at most one a second."""
+
+    page_id: int
+    namings: Sequence[Naming]
+    edits: Sequence[Edit]
+    end: int = FOREVER
+
+
+class Phase(NamedTuple):
+    """A stretch in which a page keeps its title and, if it is a redirect, its target."""
+
+    page_id: int
+    naming: Naming
+    is_redirect: bool
+    target: Title | None
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class States:
+    """Row `i` is the text `texts[i]`, which `phases[phase_numbers[i]]` has from `times[i]` on.
+
+    Each phase ends with an empty row. All its counts so return to zero, which lets one pass over
+    the rows serve any number of pages.
+    """
+
+    phases: list[Phase]
+    texts: list[bytes]
+    times: Ints
+    phase_numbers: Ints
+
+    @classmethod
+    def of(cls, pages: Iterable[PageHistory], site: Site) -> "States":
+        texts: list[bytes] = []
+        times: list[int] = []
+        phases, row_counts = [], []
+        for page in pages:
+            for phase, edits in _phases(page, site):
+                phases.append(phase)
+                edit_times, edit_texts = zip(*edits, (phase.end, b""), strict=True)
+                times += edit_times
+                texts += edit_texts
+                row_counts.append(len(edit_times))
+        phase_numbers = np.repeat(np.arange(len(phases)), np.array(row_counts, np.int64))
+        return cls(phases, texts, np.array(times, np.int64), phase_numbers)
+
+    def spread(self, per_phase: Sequence[int]) -> Ints:
+        """Return each row's value, given each phase's."""
+        return np.array(per_phase, np.int32)[self.phase_numbers]
+
+
+def edits_of(revisions: Iterable[Revision]) -> list[Edit]:
+    """Return the states that ordered revisions leave behind.
+
+    Unknown text changes nothing, the last revision of a second wins, and code has no wikitext.
+    """
+    texts = {
+        revision.time: revision.text if revision.is_wikitext else b""
+        for revision in revisions
+        if revision.text is not None
+    }
+    return list(map(Edit._make, texts.items()))
+
+
+def _phases(page: PageHistory, site: Site) -> Iterator[tuple[Phase, list[tuple[int, bytes]]]]:
+    times = [edit.time for edit in page.edits]
+    for naming in page.namings if times else ():
+        start, end = max(naming.start, times[0]), min(naming.end, page.end)
+        if start >= end:
+            continue
+        first, last = bisect_right(times, start) - 1, bisect_left(times, end)
+        edits = [Edit(start, page.edits[first].text), *page.edits[first + 1 : last]]
+        stretches = _split_at_redirects(edits, site)
+        ends = [stretch[0][0] for _, _, stretch in stretches[1:]] + [end]
+        for (is_redirect, target, stretch), stretch_end in zip(stretches, ends, strict=True):
+            phase = Phase(page.page_id, naming, is_redirect, target, stretch[0][0], stretch_end)
+            yield phase, stretch
+
+
+def _split_at_redirects(
+    edits: Sequence[Edit], site: Site
+) -> list[tuple[bool, Title | None, list[tuple[int, bytes]]]]:
+    """Group consecutive edits by where they redirect, and cut the redirect off their text."""
+    parsed = [(edit, split_redirect(edit.text, site)) for edit in edits]
+    return [
+        (
+            target is not None,
+            target[0] if target else None,
+            [(edit.time, redirect[1]) if redirect else edit for edit, redirect in group],
+        )
+        for target, group in groupby(parsed, key=lambda item: item[1] and item[1][:1])
+    ]
