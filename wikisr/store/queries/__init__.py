@@ -1,0 +1,1 @@
+"""The queries that read a published wiki, each against one `Moment`."""

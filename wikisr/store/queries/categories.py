@@ -1,0 +1,73 @@
+"""Category memberships and the category graph."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikisr.store.binary import elements_of, read_elements
+from wikisr.store.moment import Moment
+
+_ARTICLE_MEMBERSHIPS = """category_link_at(%(t)s) c
+    join page_at(%(t)s) p on p.page_id = c.page_id and p.namespace = 0 and not p.is_redirect"""
+
+
+def of_pages(moment: Moment, page_ids: Sequence[int]) -> dict[int, list[str]]:
+    rows = moment.rows(
+        """select page_id, array_agg(category_title order by position)
+        from category_link_at(%(t)s) where page_id = any(%(ids)s::int[]) group by page_id""",
+        ids=list(page_ids),
+    )
+    return dict(rows)
+
+
+def with_pages(moment: Moment) -> list[tuple[str, int, bool]]:
+    """Return the title, page id and hidden flag of every category that has a page."""
+    return moment.rows("select title, page_id, is_hidden from category_at(%(t)s)")
+
+
+def parent_links(moment: Moment) -> list[tuple[str, str]]:
+    """Return every (category, parent)."""
+    return moment.rows(
+        """select child.title, c.category_title
+        from category_at(%(t)s) child join category_link_at(%(t)s) c using (page_id)
+        where child.title <> c.category_title"""
+    )
+
+
+def articles_in(moment: Moment, titles: Sequence[str]) -> dict[str, list[int]]:
+    rows = moment.rows(
+        f"""select category_title, array_agg(c.page_id order by c.page_id)
+        from {_ARTICLE_MEMBERSHIPS}
+        where category_title = any(%(titles)s::text[]) group by category_title""",
+        titles=list(titles),
+    )
+    return dict(rows)
+
+
+def sizes(moment: Moment, titles: Sequence[str] | None) -> dict[str, int]:
+    """Return the number of articles in these categories, or in all; empty ones are left out."""
+    rows = moment.rows(
+        f"""select category_title, count(*) from {_ARTICLE_MEMBERSHIPS}
+        where %(titles)s::text[] is null or category_title = any(%(titles)s::text[])
+        group by category_title""",
+        titles=None if titles is None else list(titles),
+    )
+    return dict(rows)
+
+
+def memberships(
+    moment: Moment, page_ids: Sequence[int] | None
+) -> tuple[list[str], NDArray[np.int64], NDArray[np.int32], NDArray[np.int32]]:
+    """Return the categories of these articles, or of all: titles, offsets, articles, positions."""
+    rows = moment.rows(
+        f"""select category_title,
+            {elements_of("array_agg(c.page_id)")}, {elements_of("array_agg(position)")}
+        from {_ARTICLE_MEMBERSHIPS}
+        where %(ids)s::int[] is null or c.page_id = any(%(ids)s::int[])
+        group by category_title order by category_title collate "C" """,
+        ids=None if page_ids is None else list(page_ids),
+    )
+    articles, offsets = read_elements([row[1] for row in rows])
+    positions, _ = read_elements([row[2] for row in rows])
+    return [row[0] for row in rows], offsets, articles, positions

@@ -1,0 +1,46 @@
+"""Revisions and their texts."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from wikisr.store.moment import Moment
+
+
+class RevisionRow(NamedTuple):
+    id: int
+    page_id: int
+    timestamp: datetime
+    contributor: str | None
+    contributor_id: int | None
+    comment: str | None
+    is_minor: bool
+    byte_count: int | None
+
+
+REVISION_COLUMNS = """r.revision_id, r.page_id, r.timestamp, r.contributor, r.contributor_id,
+    r.comment, r.is_minor, r.byte_count"""
+
+
+def by_id(moment: Moment, revision_id: int) -> RevisionRow | None:
+    rows = moment.rows(
+        f"""select {REVISION_COLUMNS} from revision r
+        where revision_id = %(id)s and batch_id <= %(batch)s limit 1""",
+        id=revision_id,
+    )
+    return RevisionRow(*rows[0]) if rows else None
+
+
+def shown_for(moment: Moment, page_id: int) -> RevisionRow | None:
+    """Return the revision whose text the page shows at this time."""
+    rows = moment.rows(
+        f"""select {REVISION_COLUMNS} from revision r
+        where revision_id = (select revision_id from page_at(%(t)s) where page_id = %(id)s)
+            and page_id = %(id)s and batch_id <= %(batch)s""",
+        id=page_id,
+    )
+    return RevisionRow(*rows[0]) if rows else None
+
+
+def text(moment: Moment, revision_id: int) -> str | None:
+    found: str | None = moment.column("select revision_text(%(id)s)", id=revision_id)[0]
+    return found

@@ -1,0 +1,45 @@
+"""Facts about a wiki as a whole."""
+
+from datetime import datetime
+from typing import Any
+
+from wikisr.history.coverage import Period
+from wikisr.store.moment import Moment
+from wikisr.wikitext import Site, Title
+
+
+def site(moment: Moment) -> Site:
+    return Site.from_json(moment.column("select site from wiki")[0])
+
+
+def periods(moment: Moment) -> list[Period]:
+    rows = moment.rows(
+        "select nullif(first_time, '-infinity'), last_time, shown_time from coverage order by 2, 1"
+    )
+    return list(map(Period._make, rows))
+
+
+def first_edit(moment: Moment) -> datetime | None:
+    time: datetime | None = moment.column("select min(valid_from) from title")[0]
+    return time
+
+
+def overrides(moment: Moment) -> dict[tuple[str, Title], bool]:
+    rows = moment.rows("select flag, namespace, title, value from override order by 1, 2, 3")
+    return {(flag, Title(namespace, text)): value for flag, namespace, text, value in rows}
+
+
+def sources(moment: Moment) -> list[dict[str, Any]]:
+    """Return each imported file with its options, as plain JSON values."""
+    return moment.column(
+        """select json_build_object('file', file_name, 'sha256', sha256, 'bytes', file_size,
+            'date', iso_time(declared_date), 'kind', declared_kind, 'until', iso_time(until),
+            'wikisr', wikisr_version)
+        from source where imported_at is not null order by file_name, sha256, until"""
+    )
+
+
+def settings(moment: Moment) -> tuple[list[int] | None, bool]:
+    """Return the chosen namespaces, and whether this is the invented sample."""
+    [(namespaces, is_sample)] = moment.rows("select namespaces, is_sample from wiki")
+    return namespaces, is_sample

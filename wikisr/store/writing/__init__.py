@@ -1,0 +1,1 @@
+"""The statements of an import: its ledger, its appends, and publishing."""

@@ -1,0 +1,224 @@
+"""Which files and batches an import has stored, so that it can resume or be taken back."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from psycopg.types.json import Jsonb
+
+from wikisr.dump import DumpFile
+from wikisr.errors import DatabaseError
+from wikisr.history.coverage import Source
+from wikisr.store.database import Session
+from wikisr.version import __version__
+from wikisr.wikitext import Site
+
+PACKED_TABLES = ("word", "anchor", "tally")
+FACT_TABLES = ("title_claim", "link", "category_link", "template_use")
+_TEXT_TABLES = ("revision", "text_chunk", "range_chunk")
+
+
+@dataclass(frozen=True)
+class Published:
+    """The wiki as readers see it."""
+
+    site: Site | None
+    namespaces: frozenset[int] | None
+
+
+@dataclass(frozen=True)
+class Entry:
+    """How far a file has come."""
+
+    source_id: int
+    is_read: bool
+    finished_batches: frozenset[int]
+
+
+def published(session: Session) -> Published:
+    [(site, namespaces)] = session.rows("select site, namespaces from wiki")
+    return Published(site and Site.from_json(site), namespaces and frozenset(namespaces))
+
+
+def issue_token(session: Session) -> UUID:
+    """Wait for workers of an earlier import to leave, and shut them out."""
+    token: UUID = session.value("update importer set token = gen_random_uuid() returning token")
+    return token
+
+
+def check_token(session: Session, token: UUID) -> None:
+    """Open a worker's transaction."""
+    # A lost commit only means that a resumed import reads the batch again.
+    session.run("set local synchronous_commit = off")
+    if session.value("select token from importer for share") != token:
+        raise DatabaseError("Another import has taken over this wiki.")
+
+
+def open_batch(session: Session, source_id: int | None, number: int) -> int | None:
+    """Return the id for a batch's rows, or None if it is stored already."""
+    batch_id: int | None = session.value(
+        """insert into batch (source_id, number) values (%(source)s, %(number)s)
+        on conflict do nothing returning batch_id""",
+        source=source_id,
+        number=number,
+    )
+    return batch_id
+
+
+def enter_source(
+    session: Session,
+    dump: DumpFile,
+    sha256: str,
+    until: datetime | None,
+    namespaces: Collection[int] | None,
+    batch_bytes: int,
+) -> Entry:
+    """Return the file's entry, which is new unless the same bytes came with the same options."""
+    first_page, last_page = dump.name.pages or (None, None)
+    values = {
+        "file_name": dump.path.name.encode(errors="replace").decode(),
+        "file_size": dump.size,
+        "sha256": sha256,
+        "site": Jsonb(dump.site.to_json()),
+        "is_part": dump.name.is_part,
+        "first_page": first_page,
+        "last_page": last_page,
+        "until": until,
+        "namespaces": namespaces and sorted(namespaces),
+        "batch_bytes": batch_bytes,
+        "wikisr_version": __version__,
+    }
+    # Batches are cut alike only by the same version at the same size.
+    known = session.rows(
+        """select source_id, is_read,
+            array(select number from batch b where b.source_id = s.source_id)
+        from source s
+        where sha256 = %(sha256)s and until is not distinct from %(until)s
+            and namespaces is not distinct from %(namespaces)s::int[]
+            and (is_read or (batch_bytes, wikisr_version) = (%(batch_bytes)s, %(wikisr_version)s))
+        order by imported_at nulls last, is_read desc""",
+        **values,
+    )
+    if known:
+        source_id, is_read, finished = known[0]
+        return Entry(source_id, is_read, frozenset(finished))
+    placeholders = ", ".join(f"%({column})s" for column in values)
+    insert = f"insert into source ({', '.join(values)}) values ({placeholders}) returning source_id"
+    return Entry(session.value(insert, **values), False, frozenset())
+
+
+def find_read_sources(
+    session: Session, file_name: str, until: datetime | None
+) -> list[tuple[int, Site, frozenset[int] | None]]:
+    """Return the id, site and namespaces of each file of this name that was read to its end."""
+    rows = session.rows(
+        """select source_id, site, namespaces from source
+        where is_read and file_name = %(name)s and until is not distinct from %(until)s""",
+        name=file_name,
+        until=until,
+    )
+    return [
+        (source_id, Site.from_json(site), namespaces and frozenset(namespaces))
+        for source_id, site, namespaces in rows
+    ]
+
+
+def declare(session: Session, source_id: int, date: datetime | None, kind: str | None) -> bool:
+    """Record a dump's date and kind where they are given, and say whether that is news."""
+    changed = session.rows(
+        """update source set declared_date = coalesce(%(date)s, declared_date),
+            declared_kind = coalesce(%(kind)s, declared_kind)
+        where source_id = %(id)s and (declared_date, declared_kind) is distinct from
+            (coalesce(%(date)s, declared_date), coalesce(%(kind)s, declared_kind))
+        returning 1""",
+        id=source_id,
+        date=date,
+        kind=kind,
+    )
+    return bool(changed)
+
+
+def mark_read(session: Session, source_id: int) -> None:
+    session.run("update source set is_read = true where source_id = %(id)s", id=source_id)
+
+
+def mark_sample(session: Session) -> None:
+    session.run("update wiki set is_sample = true")
+
+
+def discard_unfinished(session: Session, keep: Sequence[int]) -> list[str]:
+    """Delete what unfinished imports left, except the batches of the sources in `keep`.
+
+    Returns the names of the files that were dropped.
+    """
+    with session.transaction():
+        _discard_merges(session)
+        names = session.column(
+            """delete from source where imported_at is null and source_id <> all(%(keep)s)
+            returning file_name""",
+            keep=list(keep),
+        )
+        batches = session.column(
+            """delete from batch b using wiki
+            where batch_id > published_batch
+                and not exists (select from source s where s.source_id = b.source_id)
+            returning batch_id"""
+        )
+        for table in ("piece", "staged", *_TEXT_TABLES, *FACT_TABLES) if batches else ():
+            session.run(f"delete from {table} where batch_id = any(%(ids)s)", ids=batches)
+    return names
+
+
+def _discard_merges(session: Session) -> None:
+    """Delete packed rows that an unfinished import merged; their staged batches are still there."""
+    if session.rows("update staged set is_merged = false where is_merged returning 1"):
+        for table in PACKED_TABLES:
+            session.run(f"delete from {table} using wiki where batch_id > published_batch")
+
+
+def has_unfinished(session: Session) -> bool:
+    return bool(
+        session.value(
+            """select exists (select from batch, wiki where batch_id > published_batch)
+                or exists (select from source where imported_at is null)"""
+        )
+    )
+
+
+def revisions_read(session: Session) -> int:
+    """Return how many revisions the unpublished batches held, whether or not they were kept."""
+    query = "select sum(revision_count) from piece, wiki where batch_id > published_batch"
+    return int(session.value(query) or 0)
+
+
+def sources(session: Session) -> list[Source]:
+    rows = session.rows(
+        """select site, source_id, file_name, declared_date, declared_kind, is_part,
+            case when first_page is not null then array[first_page, last_page] end, until,
+            array[coalesce(min(page_id), 0), coalesce(max(page_id), 0)],
+            coalesce(max(newest_time), 'epoch'), coalesce(bool_or(revision_count > 1), false),
+            coalesce(bool_or(has_parent), false)
+        from source left join batch using (source_id) left join piece using (batch_id)
+        group by source_id order by source_id"""
+    )
+    return [Source(Site.from_json(site), *fields) for site, *fields in rows]
+
+
+def next_repeat_number(session: Session) -> int:
+    """Return an unused number for a batch that derives stored pages again."""
+    number: int = session.value(
+        "select coalesce(max(number) + 1, 0) from batch where source_id is null"
+    )
+    return number
+
+
+def is_worthless(session: Session) -> bool:
+    """Tell whether the wiki is unpublished and has no finished file among several to resume."""
+    return bool(
+        session.value(
+            """select generation is null
+                and (select count(*) < 2 or not bool_or(is_read) from source)
+            from wiki"""
+        )
+    )

@@ -1,0 +1,156 @@
+"""Packed facts: staged by each batch, then merged into one row a key and group of batches."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from wikisr.history import arrays
+from wikisr.history.facts import Intervals
+from wikisr.store.binary import Column, copy, integer_arrays
+from wikisr.store.database import Session
+from wikisr.store.writing.ledger import PACKED_TABLES
+from wikisr.times import POSTGRES_EPOCH
+from wikisr.wikitext import Site, fold
+
+# The keys are dealt into parts that are merged apart: in parallel, and in less memory.
+_PARTS = {"word": 8, "anchor": 2, "tally": 1}
+# A merge holds a few copies of 16 bytes an interval. Larger merges give fewer rows a word.
+_INTERVALS_A_MERGE = 4_000_000
+_ARRAYS = ("pages", "counts", "starts", "ends")
+_INTERVAL_BYTES = 4 * len(_ARRAYS)
+
+
+class Merge(NamedTuple):
+    """One part of the staged batches from `first_batch` to `last_batch`."""
+
+    table: str
+    part: int
+    first_batch: int
+    last_batch: int
+
+
+def stage(session: Session, batch_id: int, tables: Mapping[str, Intervals]) -> None:
+    rows = [
+        (table, part, *_serialize(packed))
+        for table, intervals in tables.items()
+        for part, packed in _pack(intervals, _PARTS[table])
+    ]
+    columns: dict[str, Column] = {
+        "table_name": ("text", [row[0] for row in rows]),
+        "part": ("int4", [row[1] for row in rows]),
+        "interval_count": ("int4", [row[2] for row in rows]),
+        "data": ("bytea", [row[3] for row in rows]),
+        "batch_id": ("int4", repeat(batch_id)),
+    }
+    copy(session, "staged", columns)
+
+
+def plan_merges(session: Session) -> list[Merge]:
+    """Group the staged batches. Those that derive pages again stay apart from the others."""
+    rows = session.rows(
+        """select table_name, part, min(batch_id), max(batch_id)
+        from (
+            select table_name, part, batch_id, interval_count, source_id is null as is_repeat,
+                sum(interval_count) over (partition by table_name, part order by batch_id)
+                    / %(limit)s as number
+            from staged join batch using (batch_id)
+        ) as numbered
+        group by table_name, part, is_repeat, number
+        order by sum(interval_count) desc""",
+        limit=_INTERVALS_A_MERGE,
+    )
+    return list(map(Merge._make, rows))
+
+
+def merge(session: Session, task: Merge, site: Site) -> None:
+    blobs = session.column(
+        """update staged set is_merged = true
+        where table_name = %(table)s and part = %(part)s and not is_merged
+            and batch_id between %(first_batch)s and %(last_batch)s
+        returning data""",
+        **task._asdict(),
+    )
+    if not blobs:  # a cluster may run a task twice
+        return
+    staged = pa.concat_batches([pa.ipc.open_stream(blob).read_next_batch() for blob in blobs])
+    distinct, codes = arrays.factorize(staged["key"])
+    # Sorted keys fill the index in order, and keep a stem's forms on the same disk blocks.
+    key_order = arrays.to_numpy(pc.sort_indices(distinct)).astype(np.int64)
+    ranks = np.argsort(key_order)[codes]
+    packed = arrays.take(staged["intervals"], np.argsort(ranks, kind="stable"))
+    sizes = np.bincount(ranks, arrays.byte_lengths(staged["intervals"]) // _INTERVAL_BYTES)
+    offsets = arrays.offsets_of(sizes.astype(np.int64))
+    intervals = np.frombuffer(packed.buffers()[2], "<i4", offsets[-1] * 4).reshape(-1, 4)
+
+    keys = arrays.to_strings(arrays.take(distinct, key_order))
+    columns = _key_columns(task.table, keys, site)
+    columns["batch_id"] = ("int4", repeat(task.last_batch))
+    for number, name in enumerate(_ARRAYS):
+        columns[name] = integer_arrays(intervals[:, number], offsets)
+    copy(session, task.table, columns)
+
+
+def remove_pages(session: Session, page_ids: Sequence[int], before_batch: int) -> None:
+    """Take pages out of the packed rows of earlier batches."""
+    is_removed = "page_id = any(%(ids)s::int[])"
+    is_affected = f"""batch_id < %(before)s
+        and exists (select from (select unnest(pages)) as i (page_id) where {is_removed})"""
+    values = {"ids": list(page_ids), "before": before_batch}
+    # Every page with packed facts has a tally, and that table is small.
+    if not session.value(f"select exists (select from tally where {is_affected})", **values):
+        return
+    for table in PACKED_TABLES:
+        session.run(
+            f"""delete from {table} where batch_id < %(before)s and not exists (
+                select from (select unnest(pages)) as i (page_id) where not {is_removed})""",
+            **values,
+        )
+        session.run(
+            f"""update {table} set (pages, counts, starts, ends) = (
+                select array_agg(page_id), array_agg(count), array_agg(start), array_agg(stop)
+                from (select unnest(pages), unnest(counts), unnest(starts), unnest(ends))
+                    as i (page_id, count, start, stop)
+                where not {is_removed})
+            where {is_affected}""",
+            **values,
+        )
+
+
+def _pack(intervals: Intervals, part_count: int) -> Iterator[tuple[int, pa.RecordBatch]]:
+    """Yield for each part its keys, each with its intervals as bytes."""
+    firsts = np.flatnonzero(np.diff(intervals.indexes, prepend=-1))
+    keys = arrays.take(arrays.text_array(intervals.keys), intervals.indexes[firsts])
+    times = intervals.starts - POSTGRES_EPOCH, intervals.ends - POSTGRES_EPOCH
+    numbers = np.column_stack([intervals.pages, intervals.counts, *times]).astype("<i4")
+    borders = np.append(firsts, len(numbers)) * _INTERVAL_BYTES
+    packed = pa.record_batch([keys, arrays.binary_slices(numbers, borders)], ["key", "intervals"])
+    parts = arrays.byte_lengths(keys) % part_count
+    for part in np.unique(parts).tolist():
+        yield part, packed.take(arrays.to_arrow(np.flatnonzero(parts == part)))
+
+
+def _serialize(packed: pa.RecordBatch) -> tuple[int, bytes]:
+    """Return the number of intervals, and the compressed table."""
+    sink = pa.BufferOutputStream()
+    options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
+    with pa.ipc.new_stream(sink, packed.schema, options=options) as writer:
+        writer.write_batch(packed)
+    interval_count = int(arrays.byte_lengths(packed["intervals"]).sum()) // _INTERVAL_BYTES
+    return interval_count, sink.getvalue().to_pybytes()
+
+
+def _key_columns(table: str, keys: list[str], site: Site) -> dict[str, Column]:
+    if table == "word":
+        return {"term": ("text", keys), "stem": ("text", site.language_facts.stem(keys))}
+    if table == "anchor":
+        targets, _, anchors = zip(*(key.partition("|") for key in keys), strict=True)
+        return {
+            "target_title": ("text", targets),
+            "anchor": ("text", anchors),
+            "folded_anchor": ("text", map(fold, anchors)),
+        }
+    return {"name": ("text", keys)}

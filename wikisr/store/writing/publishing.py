@@ -1,0 +1,169 @@
+"""The steps that cross pages. They run in one transaction, whose commit readers see as a whole."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+from psycopg.types.json import Jsonb
+
+from wikisr.history.coverage import Period
+from wikisr.store.database import Session
+from wikisr.store.writing.ledger import FACT_TABLES, PACKED_TABLES
+from wikisr.wikitext import Site
+
+# A longer chain of redirects leads nowhere, like a loop.
+MAX_REDIRECTS = 50
+
+
+def begin(session: Session) -> None:
+    # A small sample keeps ANALYZE quick, and is enough to tell an index scan from a full one.
+    session.run("set local work_mem = '128MB'; set local default_statistics_target = 10")
+
+
+def first_repeat_batch(session: Session) -> int:
+    """Return the id from which batches hold pages that this import derived again."""
+    batch_id: int = session.value(
+        """select coalesce(
+            min(batch_id) filter (where source_id is null and batch_id > published_batch),
+            max(batch_id) + 1, 1)
+        from batch, wiki"""
+    )
+    return batch_id
+
+
+def remove_superseded(session: Session, page_ids: Sequence[int], before_batch: int) -> None:
+    """Delete the pages' earlier facts, and all but the best copy of each of their revisions."""
+    values = {"ids": list(page_ids), "before": before_batch}
+    for table in FACT_TABLES:
+        session.run(
+            f"delete from {table} where page_id = any(%(ids)s::int[]) and batch_id < %(before)s",
+            **values,
+        )
+    session.run(
+        """delete from revision where ctid = any(array(
+            select ctid from (
+                select ctid, row_number() over (
+                    partition by page_id, revision_id
+                    order by byte_count is null, batch_id desc) as rank
+                from revision where page_id = any(%(ids)s::int[])
+            ) as ranked where rank > 1))""",
+        **values,
+    )
+
+
+def remove_outsiders(
+    session: Session, page_ids: Sequence[int], namespaces: Collection[int]
+) -> None:
+    """Delete pages that came in pieces and, seen whole, were never in the chosen namespaces."""
+    session.run(
+        """with outsider as (
+            update piece set is_kept = false
+            where page_id = any(%(ids)s::int[]) and namespace <> all(%(namespaces)s)
+                and page_id not in (select page_id from title_claim)
+            returning page_id)
+        delete from revision where page_id in (select page_id from outsider)""",
+        ids=list(page_ids),
+        namespaces=list(namespaces),
+    )
+
+
+def remove_unused_texts(session: Session) -> None:
+    session.run(
+        """with unused as (
+            select batch_id from range_chunk
+            except select batch_id from revision where byte_count is not null
+        ), ranges as (delete from range_chunk where batch_id in (table unused))
+        delete from text_chunk where batch_id in (table unused)"""
+    )
+
+
+def settle_titles(session: Session) -> None:
+    """Give each title to one page at a time.
+
+    A page that was moved to the title wins, then the page that left it soonest: the less a claim
+    assumes, the better. The loser existed under a title that the dump does not tell, and is
+    called "Title#id" meanwhile, which no real title can be.
+    """
+    session.run(
+        """delete from title;
+        with claim as (
+            select page_id, namespace, title, folded_title, is_redirect, redirect_namespace,
+                redirect_title, is_moved_in, held_until,
+                range_agg(tstzrange(valid_from, valid_to)) as during
+            from title_claim group by 1, 2, 3, 4, 5, 6, 7, 8, 9
+        ), contested as (
+            select *, coalesce(range_agg(during) over (
+                partition by title, namespace order by is_moved_in desc, held_until, page_id
+                groups between unbounded preceding and 1 preceding), '{}') as taken
+            from claim
+        )
+        insert into title (page_id, namespace, title, folded_title, is_redirect,
+            redirect_namespace, redirect_title, valid_from, valid_to)
+        select page_id, namespace, title || mark, folded_title || mark, is_redirect,
+            redirect_namespace, redirect_title, lower(span), upper(span)
+        from contested, lateral (
+            select '', unnest(during - taken)
+            union all select '#' || page_id, unnest(during * taken)
+        ) as outcome (mark, span)
+        order by page_id;
+        analyze title"""
+    )
+
+
+def follow_redirects(session: Session) -> None:
+    session.run("delete from destination")
+    session.run(
+        """with recursive walk as (
+            select page_id, namespace, title, page_id as target_id, namespace as target_namespace,
+                is_redirect, redirect_namespace, redirect_title, valid_from, valid_to, 0 as steps
+            from title
+            union all
+            select w.page_id, w.namespace, w.title, t.page_id, t.namespace,
+                t.is_redirect, t.redirect_namespace, t.redirect_title,
+                greatest(w.valid_from, t.valid_from), least(w.valid_to, t.valid_to), steps + 1
+            from walk w
+            join title t on t.title = w.redirect_title and t.namespace = w.redirect_namespace
+                and t.valid_from < w.valid_to and w.valid_from < t.valid_to
+            where w.is_redirect and t.page_id <> w.page_id and steps < %(limit)s
+        )
+        insert into destination
+            (page_id, namespace, title, target_id, target_namespace, valid_from, valid_to)
+        select page_id, namespace, title, target_id, target_namespace, valid_from, valid_to
+        from walk where not is_redirect""",
+        limit=MAX_REDIRECTS,
+    )
+
+
+def record_coverage(
+    session: Session, periods: Sequence[Period], page_ends: Mapping[int, int]
+) -> None:
+    session.run("delete from coverage; delete from page_end")
+    for period in periods:
+        session.run(
+            """insert into coverage (first_time, last_time, shown_time)
+            values (coalesce(%(first)s::timestamptz, '-infinity'), %(last)s, %(shown)s)""",
+            **period._asdict(),
+        )
+    session.run(
+        """insert into page_end (page_id, ends_at)
+        select unnest(%(pages)s::int[]), to_timestamp(unnest(%(ends)s::bigint[]))""",
+        pages=list(page_ends),
+        ends=list(page_ends.values()),
+    )
+
+
+def publish(session: Session, site: Site, namespaces: Collection[int] | None) -> None:
+    """Make every stored batch visible."""
+    session.run(
+        """update wiki set site = %(site)s, namespaces = %(namespaces)s,
+            published_batch = (select coalesce(max(batch_id), 0) from batch)""",
+        site=Jsonb(site.to_json()),
+        namespaces=namespaces and sorted(namespaces),
+    )
+    session.run("update source set imported_at = now() where imported_at is null; truncate staged")
+    tables = ("revision", "text_chunk", "range_chunk", "link", "category_link", "destination")
+    session.run(f"analyze wiki, coverage, page_flag, {', '.join(tables + PACKED_TABLES)}")
+    renew_generation(session)
+
+
+def renew_generation(session: Session) -> None:
+    """Tell every reader that what it has cached or prepared is out of date."""
+    session.run("update wiki set generation = gen_random_uuid(); delete from preparation")
