@@ -1,0 +1,51 @@
+"""What the user asks of an import."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from wikisr.dump import BATCH_BYTES
+from wikisr.errors import UsageError
+from wikisr.wikitext import CATEGORY, MAIN, TEMPLATE, Site
+
+# Without these, measures would be wrong: templates tell which pages disambiguate.
+ESSENTIAL_NAMESPACES = frozenset({MAIN, TEMPLATE, CATEGORY})
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    wiki: str | None = None
+    until: datetime | None = None
+    as_of: datetime | None = None
+    kind: str | None = None
+    namespaces: str | Iterable[int | str] | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+    batch_bytes: int = BATCH_BYTES
+    is_sample: bool = False
+
+    def __post_init__(self) -> None:
+        if self.kind not in (None, "history", "current"):
+            raise UsageError(f"A dump's kind is 'history' or 'current', not {self.kind!r}.")
+        if self.workers is not None and self.workers < 1:
+            raise UsageError(f"An import needs at least one worker, not {self.workers}.")
+
+
+def choose_namespaces(given: str | Iterable[int | str], site: Site) -> frozenset[int] | None:
+    """Return the numbers of the namespaces to keep, or None for all."""
+    names = [str(name).strip() for name in (given.split(",") if isinstance(given, str) else given)]
+    if "all" in names:
+        return None
+    return ESSENTIAL_NAMESPACES | {_namespace_number(name, site) for name in names if name}
+
+
+def _namespace_number(name: str, site: Site) -> int:
+    if name.isdecimal() and len(name) < 10:
+        return int(name)
+    if name.lower() in ("main", "article", "articles"):
+        return MAIN
+    title = site.parse_title(f"{name}:Example")
+    if title is None or title.namespace == MAIN:
+        known = ", ".join(f"{text} ({number})" for number, text in site.namespaces if number > 0)
+        raise UsageError(f"{name!r} is no namespace of this wiki. Use numbers or names: {known}.")
+    return title.namespace

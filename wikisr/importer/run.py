@@ -1,0 +1,114 @@
+"""One import, from checking its files to publishing the wiki."""
+
+import logging
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from wikisr.dump import DumpFile, find_dumps
+from wikisr.errors import DumpError, UsageError
+from wikisr.history.coverage import missing_page_ranges
+from wikisr.importer.options import ImportOptions
+from wikisr.importer.workers import Workers, dask_cluster, local_pool, one_thread
+from wikisr.store import schema
+from wikisr.store.database import Database
+from wikisr.store.writing import ledger
+
+if TYPE_CHECKING:
+    from wikisr.dump.download import Release
+    from wikisr.importer.reading import Reading
+
+# Below this size on disk, starting worker processes would take longer than the work.
+_SMALL_IMPORT_BYTES = 300_000
+
+log = logging.getLogger("wikisr")
+
+
+@dataclass(frozen=True)
+class ImportResult:
+    wiki: str
+    revisions_read: int  # 0 if the wiki held these files already
+    seconds: float
+
+
+def import_files(
+    database: Database, paths: Iterable[str | Path], options: ImportOptions
+) -> ImportResult:
+    """Import files and folders. Nothing is stored unless they all open as dumps of one wiki."""
+    started = time.perf_counter()
+    dumps = [DumpFile.open(path) for path in find_dumps(paths)]
+    for dump in dumps:
+        if dump.site.name != dumps[0].site.name:
+            raise DumpError(
+                f"{dumps[0].path} is from {dumps[0].site.name} and {dump.path} from "
+                f"{dump.site.name}. Import each wiki's files by themselves."
+            )
+        if options.until and (options.kind or dump.name.kind) == "current":
+            raise UsageError(f"--until needs a history, but {dump.path} has current revisions.")
+    name = options.wiki or re.sub(r"\W+", "_", dumps[0].site.name).strip("_")[:50] or "wiki"
+    with _importing(database, name, options, sum(dump.size for dump in dumps)) as reading:
+        for dump in dumps:
+            reading.add(dump)
+    return ImportResult(name, reading.revisions_read, time.perf_counter() - started)
+
+
+def import_release(
+    database: Database, release: "Release", options: ImportOptions, *, discard: bool = False
+) -> ImportResult:
+    """Download a dump and import it part by part. Parts that are stored already are not fetched."""
+    started = time.perf_counter()
+    name = options.wiki or release.wiki
+    with _importing(database, name, options, release.size) as reading:
+        paths = release.fetch(
+            skip=lambda part: reading.keep_if_read(part.name, part.size), discard=discard
+        )
+        with closing(paths):
+            for path in paths:
+                reading.add(DumpFile.open(path), kind=release.kind)
+                if discard:
+                    reading.wait()  # the part is deleted when the next is asked for
+    return ImportResult(name, reading.revisions_read, time.perf_counter() - started)
+
+
+@contextmanager
+def _importing(
+    database: Database, name: str, options: ImportOptions, size: int
+) -> Iterator["Reading"]:
+    """Hold the wiki while files are added, and publish it if they all were."""
+    schema.check_name(name)
+    with _workers(options, size) as workers, database.session(name, private=True) as session:
+        # Imported only now, so that the workers start up meanwhile.
+        from wikisr.importer.reading import Reading
+
+        if not schema.lock_wiki(session, name, wait=False):
+            log.warning("Waiting for another import into %s to end.", name)
+            schema.lock_wiki(session, name)
+        schema.create_wiki(session, name)
+        try:
+            with closing(Reading(database, name, session, workers, options, size)) as reading:
+                yield reading
+                reading.publish()
+        except (DumpError, UsageError):
+            ledger.issue_token(session)
+            if ledger.is_worthless(session):
+                schema.drop_wiki(session, name)
+            raise
+        for first, last in missing_page_ranges(ledger.sources(session)):
+            log.warning(
+                "There is a gap in the part files: page ids %d to %d are missing, so every count "
+                "and score lacks those pages. Import the missing parts too.",
+                first,
+                last,
+            )
+
+
+def _workers(options: ImportOptions, size: int) -> AbstractContextManager[Workers]:
+    if options.scheduler:
+        return dask_cluster(options.scheduler)
+    if options.workers is None and size < _SMALL_IMPORT_BYTES:
+        return one_thread()
+    return local_pool(options.workers)

@@ -1,0 +1,105 @@
+"""Where tasks run: in this process, in a pool of processes, or on a Dask cluster."""
+
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    BrokenExecutor,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+
+from wikisr.errors import MissingExtraError, UsageError, WikisrError
+
+# More workers than this outrun one process that unpacks and cuts the file.
+MOST_DEFAULT_WORKERS = 8
+# Workers are parallel already; the libraries' own threads would only compete with them.
+_ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# Also how long a worker outlives an importer that was killed.
+_IDLE_SECONDS = 20
+_CONNECT_SECONDS = 10
+
+
+class Workers:
+    """Runs tasks, holding only a few at a time so that memory stays bounded."""
+
+    def __init__(self, executor: Executor, capacity: int) -> None:
+        self._executor = executor
+        self._capacity = capacity
+        self._running: dict[Future[None], Callable[[], object]] = {}
+
+    def submit(
+        self, task: Callable[..., None], *arguments: Any, then: Callable[[], object] = lambda: None
+    ) -> None:
+        """Start a task when there is room. `then` is called here, after it has succeeded."""
+        self._wait_until(self._capacity - 1)
+        self._running[self._executor.submit(task, *arguments)] = then
+
+    def wait(self) -> None:
+        """Wait for all tasks, and raise the first error."""
+        self._wait_until(0)
+
+    def _wait_until(self, most_running: int) -> None:
+        while len(self._running) > most_running:
+            for future in wait(self._running, return_when=FIRST_COMPLETED).done:
+                future.result()
+                self._running.pop(future)()
+
+
+@contextmanager
+def one_thread() -> Iterator[Workers]:
+    """For files that take less time than starting a process would."""
+    with ThreadPoolExecutor(1) as executor:
+        yield Workers(executor, capacity=1)
+
+
+@contextmanager
+def local_pool(count: int | None) -> Iterator[Workers]:
+    # Unlike multiprocessing, loky is safe in notebooks and in scripts without a main guard.
+    import loky
+
+    count = count or min(loky.cpu_count(), MOST_DEFAULT_WORKERS)
+    executor = loky.ProcessPoolExecutor(
+        count, timeout=_IDLE_SECONDS, initializer=_prepare_worker, env=_ONE_THREAD
+    )
+    try:
+        executor.submit(int)  # starts the processes now, while the database is being prepared
+        yield Workers(executor, capacity=2 * count)
+    except BrokenExecutor:
+        raise WikisrError(
+            "A worker process died, perhaps for lack of memory. Run the same import again, with "
+            "fewer --workers if need be; it resumes."
+        ) from None
+    finally:
+        executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def dask_cluster(address: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise MissingExtraError("--scheduler needs Dask: install wikisr's extra 'dask'.") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError) as error:
+        raise UsageError(f"Cannot reach the Dask scheduler at {address}: {error}") from None
+    try:
+        with client:
+            # The tasks carry no data, so the scheduler may as well hold all of them.
+            yield Workers(client.get_executor(pure=False), capacity=10_000)  # type: ignore[no-untyped-call]
+    except KilledWorker:
+        raise WikisrError(
+            "Dask workers kept dying on one task. Give them more memory and run the same import "
+            "again; it resumes."
+        ) from None
+
+
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the importer stops its workers itself
+    import_module("wikisr.importer.tasks")
