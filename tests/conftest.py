@@ -1,0 +1,114 @@
+"""One PostgreSQL for the whole run: embedded, or the one that WIKISR_TEST_URL names."""
+
+import itertools
+import os
+import shutil
+import tempfile
+import uuid
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+from psycopg.conninfo import make_conninfo
+
+import wikisr
+from tests.shared_data import DATA, shared
+from tests.wikis import write_dump
+from wikisr.cli import main
+from wikisr.store import embedded
+from wikisr.store.database import Database, quoted
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+REAL_DUMPS = {
+    "chwiki": "history/chwiki-pages-meta-history.xml.7z",
+    "electowiki": "rebuilt/electowiki-history.xml.bz2",
+    "gdwiki": "rebuilt/gdwiki-history.xml.7z",
+    "kshwiki": "rebuilt/kshwiki-history.xml.bz2",
+    "ltgwiki": "current/ltgwiki-pages-articles.xml.bz2",
+}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment():
+    """Keep the tests away from the user's wikis and from the internet."""
+    home = tempfile.mkdtemp(prefix="wikisr-tests-")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("WIKISR_DATABASE_URL", "WIKISR_WIKI"):
+            patch.delenv(name, raising=False)
+        patch.setenv("WIKISR_HOME", home)
+        patch.setenv("WIKISR_MIRROR", "http://127.0.0.1:9")
+        patch.setenv("WIKISR_DATASET_MIRROR", str(DATA / "gold"))
+        patch.setenv("NLTK_DATA", os.environ.get("NLTK_DATA", str(DATA / "nltk_data")))
+        patch.setenv("MPLBACKEND", "agg")
+        if url := os.environ.get("WIKISR_TEST_URL"):
+            patch.setenv("WIKISR_DATABASE_URL", _create_database(Database.at(url)))
+        yield
+        embedded.stop()
+    shutil.rmtree(home)
+
+
+@pytest.fixture
+def empty_database(monkeypatch, tmp_path):
+    """A database without any wiki, which is the default during the test. Gives its URL."""
+    url = _create_database(Database.at())
+    monkeypatch.setenv("WIKISR_DATABASE_URL", url)
+    return url
+
+
+@pytest.fixture(scope="session")
+def demo():
+    """The invented sample wiki. Tests must not change it."""
+    return wikisr.demo()
+
+
+@pytest.fixture(scope="session")
+def real_wiki():
+    """Gives one of REAL_DUMPS by name, imported once. Tests must not change it."""
+    imported = {}
+
+    def get(name):
+        if name not in imported:
+            imported[name] = wikisr.import_dump(shared(REAL_DUMPS[name]), name)
+        return imported[name]
+
+    return get
+
+
+@pytest.fixture(scope="session")
+def make_wiki(tmp_path_factory):
+    """Imports `tests.wikis.page(...)`s as a new wiki, with any options of `import_dump`."""
+    numbers = itertools.count()
+
+    def make(*pages, language="en", file_name="tinywiki-pages-meta-history.xml", **options):
+        path = write_dump(tmp_path_factory.mktemp("dump") / file_name, pages, language=language)
+        options.setdefault("wiki", f"tiny{next(numbers)}")
+        return wikisr.import_dump(path, **options)
+
+    return make
+
+
+@pytest.fixture
+def new_name():
+    """Gives names that no wiki has."""
+    return lambda: f"w{uuid.uuid4().hex[:12]}"
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs `wikisr ARGUMENTS` in this process. An unexpected exception fails the test."""
+
+    def run(*arguments, **options):
+        return CliRunner().invoke(
+            main, list(map(str, arguments)), catch_exceptions=False, **options
+        )
+
+    return run
+
+
+def _create_database(server):
+    name = f"wikisr_test_{uuid.uuid4().hex[:12]}"
+    with server.session() as session:
+        session.run(f"create database {quoted(name)}")
+    return make_conninfo("", **server.parameters() | {"dbname": name})

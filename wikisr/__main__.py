@@ -1,0 +1,5 @@
+"""`python -m wikisr` is the `wikisr` command."""
+
+from wikisr.cli import main
+
+main(prog_name="wikisr")

@@ -1,0 +1,131 @@
+"""A wiki's whole history."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from types import MethodType
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from wikisr.api.revision import Revision
+from wikisr.api.snapshot import Snapshot
+from wikisr.errors import NotFoundError, WikiChangedError
+from wikisr.reader import Reader
+from wikisr.store import catalogue
+from wikisr.store.database import Database
+from wikisr.store.moment import check_wiki
+from wikisr.store.queries import revisions
+from wikisr.store.user_sql import run_sql
+from wikisr.times import Time, parse_time
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+    import pandas as pd
+
+    from wikisr.api.info import WikiInfo
+    from wikisr.evaluation.study import Study
+
+Result = TypeVar("Result")
+
+
+class _At(Protocol):
+    def __call__(self, time: "Time | None" = None) -> Snapshot: ...
+
+
+class _OnDefaultWiki:
+    """Makes a method that, called on the class, works on the default wiki."""
+
+    def __init__(self, method: Callable[..., Snapshot]) -> None:
+        self._method = method
+
+    def __get__(self, wiki: "Wiki | None", owner: type["Wiki"]) -> _At:
+        def at(time: "Time | None" = None) -> Snapshot:
+            return self._method(owner(), time)
+
+        at.__doc__ = self._method.__doc__
+        return at if wiki is None else MethodType(self._method, wiki)
+
+
+class Wiki:
+    """An imported wiki: the one named, or the default; on the server at `url`, or the default."""
+
+    def __init__(self, name: str | None = None, url: str | None = None) -> None:
+        self.database = Database.at(url)
+        self.name = catalogue.default_wiki(self.database) if name is None else name
+        check_wiki(self.database, self.name)
+
+    def __repr__(self) -> str:
+        return f"<Wiki {self.name} in {self.database.label}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Wiki) and (self.database, self.name) == (
+            other.database,
+            other.name,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.database, self.name))
+
+    @_OnDefaultWiki
+    def at(self, time: "Time | None" = None) -> Snapshot:
+        """Return the wiki as it was at `time`, or its latest state."""
+        [reader] = self.readers(None if time is None else [time])
+        return Snapshot(self, reader.time)
+
+    def readers(self, times: "Iterable[Time] | None") -> list[Reader]:
+        """Return a reader for each time, or one for the latest, all of one state of the data."""
+        parsed = None if times is None else [parse_time(time) for time in times]
+        return Reader.at(self.database, self.name, parsed)
+
+    def read(self, compute: Callable[[Reader], Result], time: datetime | None = None) -> Result:
+        """Return `compute(reader)`, starting over if an import finishes meanwhile."""
+        times = None if time is None else [time]
+        try:
+            return compute(self.readers(times)[0])
+        except WikiChangedError:
+            return compute(self.readers(times)[0])
+
+    @property
+    def lifespan(self) -> tuple[datetime, datetime]:
+        """The time of the first edit, and the last time that the history can answer for."""
+        return self.read(Reader.lifespan)
+
+    def revision(self, id: int) -> Revision:
+        row = self.read(lambda reader: revisions.by_id(reader.moment, int(id)))
+        if row is None:
+            raise NotFoundError(
+                f"{self.name} has no revision {id}. Dumps lack the revisions of deleted pages."
+            )
+        return Revision(self, *row)
+
+    def sql(self, query: str, /, **parameters: Any) -> "pd.DataFrame":
+        """Run SQL with the wiki's functions in reach; `:name` stands for a keyword's value."""
+        import pandas as pd
+
+        columns, rows = run_sql(self.database, self.name, query, parameters)
+        return pd.DataFrame(rows, columns=columns)
+
+    def study(self, out: "str | PathLike[str] | None" = None, **options: Any) -> "Study":
+        """Run the growth paper's experiments, and write tables, figures and a report to `out`."""
+        from wikisr.api.study import run_study
+
+        return run_study(self, out, **options)
+
+    def info(self) -> "WikiInfo":
+        """Return where the wiki came from, and what its dumps could not tell."""
+        from wikisr.api.info import wiki_info
+
+        return wiki_info(self)
+
+    def override(self, flag: str, title: str, value: bool | None = True) -> None:
+        """Declare a page or template "disambiguation" or "hidden", or not; None forgets it."""
+        from wikisr.api.overrides import override
+
+        override(self, flag, title, value)
+
+    def use(self) -> None:
+        """Make this your default wiki in this database."""
+        catalogue.use_wiki(self.database, self.name)
+
+    def drop(self) -> None:
+        """Delete the wiki with all that was imported. Refuses while views depend on it."""
+        catalogue.drop_wiki(self.database, self.name)

@@ -1,0 +1,95 @@
+"""Measures by name."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields
+from difflib import get_close_matches
+from importlib import import_module
+from typing import Any, TypeAlias
+
+from wikisr.errors import UsageError
+from wikisr.measures.base import Measure
+
+DEFAULT_MEASURE = "concept_vector"
+PAPER_MEASURES = ("path", "gloss", "concept_vector", "link_vector")
+
+MeasureLike: TypeAlias = str | Measure | type[Measure] | Mapping[str, Any]
+
+# Where each class is, so that asking for one measure imports no other.
+_PLACES = {
+    "path": "path.Path",
+    "gloss": "gloss.Gloss",
+    "concept_vector": "concept_vector.ConceptVector",
+    "link_vector": "link_vector.LinkVector",
+    "nr1": "category_names.NR1",
+    "similarity": "category_names.Similarity",
+    "leftness1": "category_names.Leftness1",
+    "nr2": "category_names.NR2",
+    "rp": "category_names.RP",
+    "leftness2": "category_names.Leftness2",
+    "wordnet_jiang_conrath": "wordnet.WordNetJiangConrath",
+    "wordnet_resnik": "wordnet.WordNetResnik",
+    "wordnet_lin": "wordnet.WordNetLin",
+    "wordnet_leacock_chodorow": "wordnet.WordNetLeacockChodorow",
+    "wordnet_wu_palmer": "wordnet.WordNetWuPalmer",
+    "wordnet_hirst_st_onge": "wordnet.HirstStOnge",
+    "wordnet_gloss_overlap": "wordnet.ExtendedGlossOverlap",
+    "wordnet_gloss_vector": "wordnet.GlossVector",
+    "wordnet_gloss_vector_pairs": "wordnet.PairwiseGlossVector",
+}
+MEASURE_NAMES = tuple(_PLACES)
+CLASS_NAMES = {place.rpartition(".")[2]: name for name, place in _PLACES.items()}
+
+
+def get_measure(measure: MeasureLike) -> Measure:
+    """Return a measure given itself, its class, its `describe()` or its name.
+
+    A name may carry options: "gloss:dice=true,stem=false".
+    """
+    if isinstance(measure, Measure):
+        return measure
+    if isinstance(measure, type) and issubclass(measure, Measure):
+        return measure()
+    if isinstance(measure, str):
+        name, _, options = measure.partition(":")
+        return _build(name.strip(), dict(map(_option, filter(None, options.split(",")))))
+    if isinstance(measure, Mapping) and "name" in measure:
+        return _build(measure["name"], measure.get("options", {}))
+    raise UsageError(f"{measure!r} is no measure. Give a name, or a subclass of Measure.")
+
+
+def measure_class(name: str) -> type[Measure]:
+    if name not in _PLACES:
+        close = get_close_matches(name.lower(), MEASURE_NAMES, 1)
+        guess = f" Did you mean {close[0]!r}?" if close else ""
+        raise UsageError(
+            f"There is no measure {name!r}.{guess} Choose from: {', '.join(MEASURE_NAMES)}."
+        )
+    module, _, class_name = _PLACES[name].rpartition(".")
+    found: type[Measure] = getattr(import_module(f"wikisr.measures.{module}"), class_name)
+    return found
+
+
+def _build(name: str, options: Mapping[str, Any]) -> Measure:
+    kind: Any = measure_class(name)
+    defaults = {field.name: field.default for field in fields(kind)}
+    for option, value in options.items():
+        if option not in defaults:
+            known = ", ".join(defaults) or "none"
+            raise UsageError(f"{name} has no option {option!r}. Its options are: {known}.")
+        default = defaults[option]
+        # Any text is true in Python, so "no" would otherwise switch an option on.
+        if isinstance(default, bool) and not isinstance(value, bool):
+            raise UsageError(f"The option {option} is true or false, not {value!r}.")
+        if isinstance(default, int | float) and not isinstance(value, int | float | None):
+            raise UsageError(f"The option {option} is a number, not {value!r}.")
+    measure: Measure = kind(**options)
+    return measure
+
+
+def _option(text: str) -> tuple[str, Any]:
+    name, equals, value = (part.strip() for part in text.partition("="))
+    try:
+        return name, json.loads(value.lower().replace("none", "null")) if equals else True
+    except ValueError:
+        return name, value

@@ -1,0 +1,61 @@
+"""Arithmetic on pairs of rows of a sparse matrix."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain, pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from wikisr.measures.base import Scores
+
+Key = TypeVar("Key", bound=Hashable)
+Rows = NDArray[np.intp]
+
+_ELEMENTS_AT_ONCE = 2_000_000
+
+
+def number_pairs(pairs: Sequence[tuple[Key, Key]]) -> tuple[list[Key], Rows, Rows]:
+    """Return the distinct members of the pairs, and each pair's two places among them."""
+    members = list(chain.from_iterable(pairs))
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(members))}
+    places = np.fromiter(map(numbers.__getitem__, members), np.intp, len(members))
+    return list(numbers), places[::2], places[1::2]
+
+
+def sparse_rows(columns: Sequence[NDArray[Any]], values: Iterable[float], width: int) -> csr_array:
+    """Return the matrix whose row `i` has the next values in the columns `columns[i]`."""
+    offsets = np.cumsum([0, *map(len, columns)])
+    data = np.fromiter(values, np.float64, offsets[-1])
+    return csr_array((data, np.concatenate(columns), offsets), (len(columns), width))
+
+
+def paired_sums(
+    combine: Callable[[csr_array, csr_array], csr_array], matrix: csr_array, left: Rows, right: Rows
+) -> Scores:
+    """Return the sum of `combine(row left[i], row right[i])` for each i, in bounded memory."""
+    sizes = np.diff(matrix.indptr)
+    groups = np.cumsum(sizes[left] + sizes[right], dtype=np.int64) // _ELEMENTS_AT_ONCE
+    borders = [*np.flatnonzero(np.diff(groups, prepend=-1)), len(left)]
+    sums = np.zeros(len(left))
+    for start, end in pairwise(borders):
+        sums[start:end] = combine(matrix[left[start:end]], matrix[right[start:end]]).sum(axis=1)
+    return sums
+
+
+def cosines(matrix: csr_array, left: Rows, right: Rows) -> Scores:
+    """Return the cosine of each pair of rows; 0 where one of them is all zeros."""
+    squares = matrix.power(2).sum(axis=1)
+    lengths = np.sqrt(squares[left] * squares[right])
+    dots = paired_sums(csr_array.multiply, matrix, left, right)
+    found: Scores = np.minimum(np.divide(dots, lengths, out=dots, where=lengths > 0), 1)
+    return found
+
+
+def cosine_shares(two_rows: csr_array) -> tuple[list[int], list[float]]:
+    """Return the columns that add to the cosine of two rows, and how much each adds."""
+    products = two_rows[[0]].multiply(two_rows[[-1]]).tocsr()
+    products.eliminate_zeros()
+    squares = two_rows.power(2).sum(axis=1)
+    return products.indices.tolist(), (products.data / np.sqrt(squares[0] * squares[-1])).tolist()

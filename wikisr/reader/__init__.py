@@ -1,0 +1,7 @@
+"""One wiki at one time, read in batches. A `Reader` is all that a measure receives."""
+
+from wikisr.reader.categories import CategoryGraph, Memberships
+from wikisr.reader.reader import Counts, Reader
+from wikisr.reader.senses import Article, Pair, Word
+
+__all__ = ["Article", "CategoryGraph", "Counts", "Memberships", "Pair", "Reader", "Word"]

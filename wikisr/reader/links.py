@@ -1,0 +1,55 @@
+"""Links between articles, after redirects. A link to the page itself does not count."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikisr.reader.scope import Scope
+from wikisr.store.queries import links, pages, postings
+from wikisr.wikitext import MAIN
+
+PageIds = NDArray[np.int32]
+
+
+class Links:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def outgoing(self, page_ids: Iterable[int]) -> dict[int, PageIds]:
+        """Return the articles that each page links to, sorted by id."""
+
+        def fetch(new: list[int]) -> dict[int, PageIds]:
+            found = links.linked_articles(self._scope.moment, new)
+            return {page_id: np.array(found.get(page_id, ()), np.int32) for page_id in new}
+
+        return self._scope.cached_each("outgoing", map(int, page_ids), fetch)
+
+    def incoming(self, page_ids: Iterable[int]) -> dict[int, PageIds]:
+        """Return the articles that link to each page, sorted by id."""
+        return self._scope.cached_each("incoming", map(int, page_ids), self._fetch_incoming)
+
+    def _fetch_incoming(self, page_ids: list[int]) -> dict[int, PageIds]:
+        named = [
+            (page_id, title.text)
+            for page_id, title in pages.titles_leading_to(self._scope.moment, page_ids)
+            if title.namespace == MAIN
+        ]
+        by_title = self._scope.postings(postings.of_link_targets, [title for _, title in named])
+        sources = defaultdict(list)
+        for (page_id, _), packed in zip(named, by_title, strict=True):
+            is_link = packed.holds_at(self._scope.moment.second) & (packed.pages != page_id)
+            sources[page_id].append(packed.pages[is_link])
+        nothing = [np.zeros(0, np.int32)]
+        return {
+            page_id: _distinct(np.concatenate(sources[page_id] or nothing)) for page_id in page_ids
+        }
+
+
+def _distinct(page_ids: PageIds) -> PageIds:
+    """Like `np.unique`, whose hashing is several times slower for these nearly sorted ids."""
+    page_ids.sort()
+    is_first = np.ones(len(page_ids), bool)
+    is_first[1:] = page_ids[1:] != page_ids[:-1]
+    return page_ids[is_first]

@@ -1,0 +1,104 @@
+"""The reader itself, which gathers its parts."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from wikisr.history.coverage import Period
+from wikisr.reader.categories import Categories
+from wikisr.reader.links import Links
+from wikisr.reader.pages import Pages
+from wikisr.reader.scope import Scope
+from wikisr.reader.senses import Senses
+from wikisr.reader.words import Words
+from wikisr.store.database import Database
+from wikisr.store.moment import moments
+from wikisr.store.queries import postings, wiki
+
+
+class Counts(NamedTuple):
+    articles: int  # main-namespace pages that are not redirects
+    redirects: int  # in the main namespace
+    categories: int  # category pages
+    links: int  # from articles to main-namespace titles, whether or not those exist
+
+
+class Reader(Scope):
+    """One state of a wiki's data at one time. It never answers from a later import."""
+
+    @classmethod
+    def at(cls, database: Database, name: str, times: Sequence[datetime] | None) -> list["Reader"]:
+        """Return a reader for each time, or one for the latest, all of the same data."""
+        return [cls(moment) for moment in moments(database, name, times)]
+
+    @property
+    def time(self) -> datetime:
+        return self.moment.time
+
+    @cached_property
+    def pages(self) -> Pages:
+        return Pages(self)
+
+    @cached_property
+    def words(self) -> Words:
+        return Words(self)
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(self)
+
+    @cached_property
+    def categories(self) -> Categories:
+        return Categories(self)
+
+    @cached_property
+    def senses(self) -> Senses:
+        return Senses(self, self.links, self.pages)
+
+    @property
+    def article_count(self) -> int:
+        return self._totals(["articles"])[0]
+
+    def counts(self) -> Counts:
+        return Counts(*self._totals(Counts._fields))
+
+    def periods(self) -> list[Period]:
+        """Return the stretches of time that the wiki can answer for, in order."""
+        return self.cached("periods", lambda: wiki.periods(self.moment), timeless=True)
+
+    def lifespan(self) -> tuple[datetime, datetime]:
+        """Return the first and last time worth asking for: the first edit, and the dump's date.
+
+        A current-revision dump that is newer than the history is not part of it.
+        """
+        first = self.periods()[0]
+        if first.shown:
+            return first.last, first.last
+        born = self.cached("first edit", lambda: wiki.first_edit(self.moment), timeless=True)
+        return min(born or first.last, first.last), first.last
+
+    def provenance(self) -> dict[str, Any]:
+        """Return where the data came from, as plain JSON values."""
+        namespaces, is_sample = wiki.settings(self.moment)
+        overrides = [
+            {"flag": flag, "title": self.site.full_title(title), "value": value}
+            for (flag, title), value in wiki.overrides(self.moment).items()
+        ]
+        return {
+            "wiki": self.moment.wiki,
+            "language": self.site.language,
+            "is_sample": is_sample,
+            "dumps": wiki.sources(self.moment),
+            "options": {"namespaces": namespaces, "overrides": overrides},
+        }
+
+    def _totals(self, names: Sequence[str]) -> list[int]:
+        def add_up(new: list[str]) -> dict[str, int]:
+            return {
+                name: int(tally.counts[tally.holds_at(self.moment.second)].sum())
+                for name, tally in zip(new, self.postings(postings.of_tallies, new), strict=True)
+            }
+
+        found = self.cached_each("total", names, add_up)
+        return [found[name] for name in names]
