@@ -1,7 +1,17 @@
 """One wiki at one time, read in batches. A `Reader` is all that a measure receives."""
 
-from wikisr.reader.categories import CategoryGraph, Memberships
+from wikisr.reader.categories import Memberships
 from wikisr.reader.reader import Counts, Reader
 from wikisr.reader.senses import Article, Pair, Word
+from wikisr.reader.taxonomy import CategoryGraph, Taxonomy
 
-__all__ = ["Article", "CategoryGraph", "Counts", "Memberships", "Pair", "Reader", "Word"]
+__all__ = [
+    "Article",
+    "CategoryGraph",
+    "Counts",
+    "Memberships",
+    "Pair",
+    "Reader",
+    "Taxonomy",
+    "Word",
+]

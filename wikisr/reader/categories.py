@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wikisr.reader.scope import Scope
+from wikisr.reader.taxonomy import CategoryGraph, Taxonomy
 from wikisr.store.queries import categories, wiki
 from wikisr.wikitext import CATEGORY, Title
 
@@ -20,16 +21,6 @@ class Memberships:
     titles: list[str]
     articles: NDArray[np.int32]
     categories: NDArray[np.int32]
-
-
-@dataclass(frozen=True)
-class CategoryGraph:
-    """Every category that has a page or a subcategory, sorted by title. It may have cycles."""
-
-    titles: list[str]
-    index: dict[str, int]
-    has_page: NDArray[np.bool_]
-    parents: csr_array  # 1 where the column is a parent of the row
 
 
 class Categories:
@@ -84,6 +75,12 @@ class Categories:
 
     def graph(self, *, maintenance: bool = True) -> CategoryGraph:
         return self._scope.cached(("graph", maintenance), lambda: self._graph(maintenance))
+
+    def taxonomy(self, *, maintenance: bool = True) -> Taxonomy:
+        """Return the graph as a hierarchy: depths, ancestors, descendants, common subsumers."""
+        return self._scope.cached(
+            ("taxonomy", maintenance), lambda: Taxonomy(self.graph(maintenance=maintenance))
+        )
 
     def _graph(self, maintenance: bool) -> CategoryGraph:
         edges = categories.parent_links(self._scope.moment)
