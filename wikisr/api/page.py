@@ -1,17 +1,180 @@
 """A page as it was at a snapshot's time."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from wikisr.api.revision import Revision
+from wikisr.errors import NotFoundError
+from wikisr.reader import Reader
+from wikisr.store.moment import Moment
+from wikisr.store.queries import links, pages, revisions, titles
+from wikisr.times import format_time
+from wikisr.wikitext import MAIN, Title, first_paragraph, plain_text
 
 if TYPE_CHECKING:
-    from wikisr.api.snapshot import Snapshot
+    from mwparserfromhell.nodes import Template
+    from mwparserfromhell.wikicode import Wikicode
+
+    from wikisr.api.browsing import Browsing
+    from wikisr.api.category import Category
+    from wikisr.reader.wikicode import Section
+
+Result = TypeVar("Result")
 
 
-@dataclass(frozen=True)
-class Page:
-    snapshot: "Snapshot"
-    id: int
-    namespace: int
+class DatedTitle(NamedTuple):
+    """A page's full title during `[start, end)`. The title that it still has, has no end."""
+
     title: str
-    is_redirect: bool
-    is_disambiguation: bool
+    start: datetime
+    end: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """Get one from `Snapshot.page`. Beyond its fields, everything is read when it is asked for.
+
+    Two pages are equal if they have the same id in the same snapshot.
+    """
+
+    snapshot: "Browsing" = field(hash=False)
+    id: int
+    namespace: int = field(compare=False)
+    title: str = field(compare=False)  # without the namespace's prefix
+    is_redirect: bool = field(compare=False)
+    is_disambiguation: bool = field(compare=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def __repr__(self) -> str:
+        place = "" if self.namespace == MAIN else f" in namespace {self.namespace}"
+        return f"<Page {self.title!r}{place} at {format_time(self.snapshot.time)}>"
+
+    @property
+    def full_title(self) -> str:
+        """The title with its namespace's prefix."""
+        return self.snapshot.reader.site.full_title(Title(self.namespace, self.title))
+
+    @property
+    def revision(self) -> Revision:
+        """The revision whose text the page showed: the newest one whose text is known."""
+        return Revision(self.snapshot.wiki, *self._present(self._query(revisions.shown_for)))
+
+    @property
+    def text(self) -> str:
+        """The exact wikitext."""
+        texts = self.snapshot.read(lambda reader: dict(reader.pages.texts([self.id])))
+        return self._present(texts.get(self.id))
+
+    @property
+    def plain_text(self) -> str:
+        """What a reader saw, without the output of templates."""
+        return plain_text(self.text, self.snapshot.reader.site)
+
+    @property
+    def first_paragraph(self) -> str:
+        return first_paragraph(self.text, self.snapshot.reader.site)
+
+    @property
+    def wikicode(self) -> "Wikicode":
+        """A fresh mwparserfromhell tree of the text, in which quotes stay plain text."""
+        from wikisr.reader.wikicode import parse
+
+        return parse(self.text, self.title)
+
+    @property
+    def sections(self) -> "list[Section]":
+        """The lead, then each heading with its text up to the next heading of any level."""
+        from wikisr.reader.wikicode import sections_of
+
+        return sections_of(self.wikicode)
+
+    @property
+    def templates(self) -> "list[Template]":
+        """Every template call with its parameters, nested ones too, in the order of the text."""
+        return self.wikicode.filter_templates()
+
+    @property
+    def template_titles(self) -> list[str]:
+        """The normalised titles of the templates that the text uses, sorted."""
+        return self._query(pages.template_titles)
+
+    @property
+    def links(self) -> list["Page"]:
+        """The other articles that the page links to, after redirects, by title."""
+        return pages_of(self.snapshot, lambda reader: reader.links.outgoing([self.id])[self.id])
+
+    @property
+    def backlinks(self) -> list["Page"]:
+        """The other articles that link here, directly or through redirects, by title."""
+        return pages_of(self.snapshot, lambda reader: reader.links.incoming([self.id])[self.id])
+
+    @property
+    def red_links(self) -> list[str]:
+        """The linked titles that led to no page, sorted."""
+        return self._query(links.missing_targets)
+
+    @property
+    def anchors(self) -> Counter[str]:
+        """How often each text was used for a link from another article to this page."""
+        return Counter(self._query(links.anchors_of))
+
+    @property
+    def categories(self) -> list["Category"]:
+        """In the order of the text, hidden ones included."""
+        from wikisr.api.category import categories_of
+
+        return categories_of(self.snapshot, lambda reader: reader.categories.of([self.id])[self.id])
+
+    @property
+    def redirects(self) -> list[str]:
+        """The full titles of the redirects that led here, through any number of steps."""
+
+        def find(reader: Reader) -> list[str]:
+            found = pages.titles_leading_to(reader.moment, [self.id])
+            own = Title(self.namespace, self.title)
+            return [reader.site.full_title(title) for _, title in found if title != own]
+
+        return self.snapshot.read(find)
+
+    @property
+    def redirect_title(self) -> str | None:
+        """The full title that a redirect names, whether or not that page existed."""
+        title = self._query(pages.redirect_title)
+        return None if title is None else self.snapshot.reader.site.full_title(title)
+
+    @property
+    def history(self) -> list[Revision]:
+        """The revisions up to the snapshot's time, oldest first."""
+        return [Revision(self.snapshot.wiki, *row) for row in self._query(revisions.of_page)]
+
+    @property
+    def contributors(self) -> Counter[str]:
+        """How many of those revisions each user name or IP address saved."""
+        return Counter(edit.contributor for edit in self.history if edit.contributor is not None)
+
+    @property
+    def titles(self) -> list[DatedTitle]:
+        """The titles that the page has had up to the snapshot's time, oldest first."""
+        full_title = self.snapshot.reader.site.full_title
+        return [
+            DatedTitle(full_title(title), *span) for title, *span in self._query(titles.held_by)
+        ]
+
+    def _query(self, query: Callable[[Moment, int], Result]) -> Result:
+        return self.snapshot.read(lambda reader: query(reader.moment, self.id))
+
+    def _present(self, found: Result | None) -> Result:
+        if found is None:
+            raise NotFoundError(f"A later import has removed {self!r}. Look it up again.")
+        return found
+
+
+def pages_of(snapshot: "Browsing", find_ids: Callable[[Reader], Iterable[int]]) -> list[Page]:
+    """Return the pages with the ids that `find_ids` gives, by title, from one query."""
+    rows = snapshot.read(lambda r: pages.by_ids(r.moment, list(map(int, find_ids(r)))))
+    return [Page(snapshot, *row) for row in sorted(rows.values(), key=lambda row: row.title)]

@@ -71,3 +71,24 @@ def memberships(
     articles, offsets = read_elements([row[1] for row in rows])
     positions, _ = read_elements([row[2] for row in rows])
     return [row[0] for row in rows], offsets, articles, positions
+
+
+def has_members(moment: Moment, title: str) -> bool:
+    query = "select from category_link_at(%(t)s) where category_title = %(title)s"
+    return bool(moment.column(f"select exists ({query})", title=title)[0])
+
+
+def children(moment: Moment, titles: Sequence[str]) -> list[str]:
+    """Return the categories that are in any of these, other than in themselves; sorted."""
+    return moment.column(
+        """select distinct child.title
+        from category_link_at(%(t)s) c join category_at(%(t)s) child using (page_id)
+        where category_title = any(%(titles)s::text[]) and child.title <> category_title
+        order by 1""",
+        titles=list(titles),
+    )
+
+
+def is_hidden(moment: Moment, title: str) -> bool:
+    query = "select is_hidden from category_at(%(t)s) where title = %(title)s"
+    return any(moment.column(query, title=title))

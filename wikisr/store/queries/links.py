@@ -14,3 +14,26 @@ def linked_articles(moment: Moment, page_ids: Sequence[int]) -> dict[int, list[i
         ids=list(page_ids),
     )
     return dict(rows)
+
+
+def missing_targets(moment: Moment, page_id: int) -> list[str]:
+    """Return the titles that a page links to and that lead to no page."""
+    return moment.column(
+        """select target_title from link_at(%(t)s)
+        where page_id = %(id)s and target_id is null order by 1""",
+        id=page_id,
+    )
+
+
+def anchors_of(moment: Moment, page_id: int) -> dict[str, int]:
+    """Return the texts with which other articles link to a page, the most frequent first."""
+    # Titles go in as an array, so that the index finds them before any row is unpacked.
+    rows = moment.rows(
+        """select anchor, sum(count) from anchor_at(%(t)s)
+        where target_title = any(array(
+                select title from destination_at(%(t)s) where target_id = %(id)s and namespace = 0))
+            and page_id <> %(id)s and anchor <> ''
+        group by anchor order by 2 desc, 1""",
+        id=page_id,
+    )
+    return dict(rows)

@@ -97,3 +97,20 @@ def texts(moment: Moment, page_ids: Sequence[int]) -> Iterator[tuple[int, str]]:
 
 def last_page_id(moment: Moment) -> int:
     return int(moment.column("select coalesce(max(page_id), 0) from title")[0])
+
+
+def redirect_title(moment: Moment, page_id: int) -> Title | None:
+    """Return the title that a redirect names; None if that is on another wiki."""
+    rows = moment.rows(
+        """select target_namespace, target_title from redirect_at(%(t)s)
+        where page_id = %(id)s and target_title is not null""",
+        id=page_id,
+    )
+    return Title(*rows[0]) if rows else None
+
+
+def template_titles(moment: Moment, page_id: int) -> list[str]:
+    return moment.column(
+        "select template_title from template_use_at(%(t)s) where page_id = %(id)s order by 1",
+        id=page_id,
+    )

@@ -44,3 +44,14 @@ def shown_for(moment: Moment, page_id: int) -> RevisionRow | None:
 def text(moment: Moment, revision_id: int) -> str | None:
     found: str | None = moment.column("select revision_text(%(id)s)", id=revision_id)[0]
     return found
+
+
+def of_page(moment: Moment, page_id: int) -> list[RevisionRow]:
+    """Return a page's revisions up to this time, oldest first."""
+    rows = moment.rows(
+        f"""select {REVISION_COLUMNS} from moment(%(t)s) m, revision r
+        where page_id = %(id)s and timestamp <= m.instant and batch_id <= m.batch
+        order by timestamp, revision_id""",
+        id=page_id,
+    )
+    return list(map(RevisionRow._make, rows))
