@@ -20,6 +20,8 @@ from typing import Any
 from mwconstants import WIKIPEDIA_LANGUAGES
 from mwconstants.constants.c_namespaces import NAMESPACE_ALIASES
 
+from wikisr.wikitext import words
+
 Facts = dict[str, Any]
 
 HERE = Path(__file__).parent
@@ -91,23 +93,32 @@ def language_facts(settings: Facts, groups: dict[str, list[str]]) -> Facts:
     for group in ("switches", "hidden_category_switch"):
         facts[group] = [word for word in facts[group] if word.startswith("__")]
     facts["fallbacks"] = (settings.get("fallback") or "").replace(",", " ").split()
-    facts["namespaces"] = namespace_names(settings)
+    facts |= namespace_facts(settings)
     facts = {name: value for name, value in facts.items() if value}
     if "linkTrail" in settings:
         facts["link_trail"] = character_class(settings["linkTrail"])
     return facts
 
 
-def namespace_names(settings: Facts) -> dict[str, int]:
-    names = [(name, number) for number, name in (settings.get("namespaceNames") or {}).items()]
-    names += (settings.get("namespaceAliases") or {}).items()
+def namespace_facts(settings: Facts) -> Facts:
+    names = {
+        number: name for number, name in (settings.get("namespaceNames") or {}).items() if name
+    }
+    aliases = dict(settings.get("namespaceAliases") or {})
     for number, forms in (settings.get("namespaceGenderAliases") or {}).items():
-        names += [(name, number) for name in forms.values()]
+        aliases |= dict.fromkeys(forms.values(), number)
+    return {
+        "namespace_names": _plain_names({name: number for number, name in names.items()}),
+        "namespace_aliases": _plain_names(aliases),
+    }
+
+
+def _plain_names(numbers: Facts) -> dict[str, int]:
     return {
         name.replace("_", " "): int(number)
-        for name, number in names
-        # One language file quotes a constant by mistake, which MediaWiki ignores too.
-        if name and "$1" not in name and not str(number).startswith("NS_")
+        for name, number in numbers.items()
+        # `$1` is the wiki's name. One file quotes a constant by mistake; MediaWiki ignores that.
+        if "$1" not in name and not str(number).startswith("NS_")
     }
 
 
@@ -121,19 +132,13 @@ def character_class(points: list[int]) -> str:
     )
 
 
-def wikipedia_aliases(english: dict[str, int]) -> dict[str, Facts]:
-    """Return the aliases that only Wikipedia's configuration has, such as `WP:`."""
-    return {
-        f"{edition}.wikipedia": {
-            "namespaces": {
-                alias.lower(): english[name]
-                for name, aliases in namespaces.items()
-                if name in english
-                for alias in aliases
-            }
-        }
-        for edition, namespaces in NAMESPACE_ALIASES.items()
-    }
+def wikipedia_aliases(namespaces: dict[str, Facts]) -> dict[str, str]:
+    """Map the names in one Wikipedia's own configuration to the names they stand for."""
+    aliases = {"wp": "project", "wt": "project talk"}
+    for name, facts in namespaces.items():
+        for alias in (name, *facts.get("aliases", ())):
+            aliases[alias.lower()] = facts.get("canonical", name).lower()
+    return aliases
 
 
 def new_title_first(mediawiki: Path) -> list[str]:
@@ -174,9 +179,9 @@ def build(mediawiki: Path, stop_words: Path) -> dict[str, Facts]:
     data: dict[str, Facts] = defaultdict(dict)
     data["*"] = shared_facts(mediawiki, conventions.pop("shared"))
     data.update({code: language_facts(own, groups) for code, own in settings.items()})
-    english = data["en"]["namespaces"]
-    english |= {"Project": 4, "Project talk": 5}
-    data.update(wikipedia_aliases(english))
+    data["en"]["namespace_names"] |= {"Project": 4, "Project talk": 5}
+    for edition, namespaces in NAMESPACE_ALIASES.items():
+        data[f"{edition}.wikipedia"]["aliases"] = wikipedia_aliases(namespaces)
     for code, algorithm in conventions.pop("stemmers").items():
         data[code]["stemmer"] = algorithm
         if (file := stop_words / f"{algorithm}.stop").exists():
@@ -186,7 +191,7 @@ def build(mediawiki: Path, stop_words: Path) -> dict[str, Facts]:
             data[code][name] = data[code][name] + value if name in data[code] else value
     for facts in data.values():
         if "stop_words" in facts:
-            facts["stop_words"] = " ".join(sorted(set(facts["stop_words"].split())))
+            facts["stop_words"] = " ".join(sorted(set(words(facts["stop_words"]))))
     return data
 
 

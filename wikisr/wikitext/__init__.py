@@ -14,10 +14,10 @@ from wikisr.wikitext.plain import first_paragraph, plain_text
 from wikisr.wikitext.redirects import split_redirect
 from wikisr.wikitext.scanner import Content, Scanned, scan, scan_blocks
 from wikisr.wikitext.site import Site
-from wikisr.wikitext.tags import transcluded
 from wikisr.wikitext.templates import DISAMBIG, HIDDENCAT
 from wikisr.wikitext.titles import CATEGORY, MAIN, TEMPLATE, Title, fold
 from wikisr.wikitext.tokens import words
+from wikisr.wikitext.transclusion import transcluded
 
 __all__ = [
     "CATEGORY",

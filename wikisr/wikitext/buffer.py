@@ -17,13 +17,13 @@ ASIDE_START = b"\xfc"  # around footnotes and captions, which stand outside the 
 ASIDE_END = b"\xfb"
 
 # Every block starts a line and ends one, as it did in its page.
-SEPARATOR = b"\n" + BOUNDARY + b"\n"
+_SEPARATOR = b"\n" + BOUNDARY + b"\n"
 
 Integers = NDArray[np.int64]
 
 
 def join(blocks: Iterable[bytes]) -> bytes:
-    return b"\n" + SEPARATOR.join(blocks) + b"\n"
+    return b"\n" + _SEPARATOR.join(blocks) + b"\n"
 
 
 class Spans(NamedTuple):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from wikisr.wikitext.language import Language
 
-# Up to the next doubled square bracket.
-LABEL = rb"(?:[^\[\]\xff]++|\[(?!\[)|\](?!\]))*+"
+# Up to the next doubled square bracket. Python before 3.11.5 gets `(?:…)*+` wrong, hence `(?>…)`.
+LABEL = rb"(?>(?:[^\[\]\xff]++|\[(?!\[)|\](?!\]))*)"
 # Unlike a link's label, a caption may hold links.
-_IMAGE = re.compile(rb"\[\[(%b(?:\[\[%b\]\]%b)*+)\]\]" % (LABEL, LABEL, LABEL))
+_IMAGE = re.compile(rb"\[\[(%b(?>(?:\[\[%b\]\]%b)*))\]\]" % (LABEL, LABEL, LABEL))
 _PIPE_OR_BRACKET = re.compile(rb"\||\[\[|\]\]|\{\{|\}\}")
 
 

@@ -42,7 +42,7 @@ class Language:
     @cached_property
     def stop_words(self) -> frozenset[str]:
         """The language's function words; empty where there is no list."""
-        return frozenset(self._chain[0].get("stop_words", "").split())
+        return frozenset(self._unshared("stop_words").split())
 
     def is_maintenance_category(self, title: str) -> bool:
         """Tell from its name whether a category is about the wiki's upkeep, not a subject."""
@@ -50,25 +50,38 @@ class Language:
 
     def stem(self, words: list[str]) -> list[str]:
         """Return each word's Snowball stem, or the word where the language has no stemmer."""
-        algorithm = self._chain[0].get("stemmer")
-        if algorithm is None:
+        if not self._algorithm:
             return list(words)
         # A stemmer cannot be shared between threads, and without its cache it is free to make.
-        stems: list[str] = Stemmer.Stemmer(algorithm, 0).stemWords(words)
+        stems: list[str] = Stemmer.Stemmer(self._algorithm, 0).stemWords(words)
         return [stem or word for stem, word in zip(stems, words, strict=True)]
+
+    def _unshared(self, fact: str) -> str:
+        """Return a fact that `pt-br` may take from `pt`, but no language from a fallback."""
+        return str(self._chain[0].get(fact) or facts_of(self.code.partition("-")[0]).get(fact, ""))
 
     def listed(self, fact: str) -> list[str]:
         """Return a list from the data file, joined over the fallback languages."""
         return list(dict.fromkeys(item for facts in self._chain for item in facts.get(fact, ())))
 
     @cached_property
-    def namespaces(self) -> dict[str, int]:
-        """Namespace names and aliases; of one namespace's names, the usual one comes first."""
+    def namespace_names(self) -> dict[int, str]:
+        """Each namespace's usual name: a fallback language's only where this one has none."""
+        return {
+            number: name
+            for facts in reversed(self._chain)
+            for name, number in facts.get("namespace_names", {}).items()
+        }
+
+    @cached_property
+    def namespace_numbers(self) -> dict[str, int]:
+        """Every lower-cased prefix that means a namespace: aliases, English and usual names."""
         numbers: dict[str, int] = {}
-        for facts in self._chain:
-            for name, number in facts.get("namespaces", {}).items():
-                numbers.setdefault(name, number)
-        return numbers
+        for facts in reversed(self._chain):
+            numbers |= facts.get("namespace_aliases", {})
+        numbers |= self._chain[-1]["namespace_names"]
+        numbers |= {name: number for number, name in self.namespace_names.items()}
+        return {name.lower(): number for name, number in numbers.items()}
 
     @cached_property
     def link_trail(self) -> re.Pattern[str]:
@@ -77,14 +90,20 @@ class Language:
         return re.compile(f"[{letters}]+" if letters else "(?!)")
 
     @cached_property
+    def _algorithm(self) -> str:
+        return self._unshared("stemmer")
+
+    @cached_property
     def _maintenance(self) -> re.Pattern[str]:
         return re.compile("|".join(self.listed("maintenance_categories")), re.IGNORECASE)
 
 
 @lru_cache(maxsize=64)
 def find_language(code: str) -> Language:
-    """Return the facts for a code such as `de` or `pt-BR`; an unknown one reads as MediaWiki's
-    default, English, but without stop words and stemming."""
+    """Return the facts for a code such as `de` or `pt-BR`.
+
+    An unknown code reads as MediaWiki's default, English, but without stop words and stemming.
+    """
     code = code.lower().replace("_", "-")
     candidates = (code, code.partition("-")[0])
     for candidate in (shared_facts()["renamed_codes"].get(name, name) for name in candidates):

@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from wikisr.wikitext.language import shared_facts
 from wikisr.wikitext.markup import URL_START
 from wikisr.wikitext.mentions import Mentions, collect, number
 from wikisr.wikitext.site import Site
-from wikisr.wikitext.titles import CATEGORY, FILE, MAIN, MAX_WRITTEN_LENGTH, Title
+from wikisr.wikitext.titles import CATEGORY, FILE, MAIN, MAX_WRITTEN_LENGTH, MEDIA, Title
 
 _TARGET = rb"[^\[\]|<>\n\xfd\xff]{1,%d}+" % MAX_WRITTEN_LENGTH
 _POSSIBLE_TRAIL = rb"[A-Za-z\x80-\xf4]{0,64}+"
@@ -44,24 +45,29 @@ def counts_as_link(link: Link, page: Title) -> bool:
     return page.namespace in _WITHOUT_SUBPAGES or not link.target.startswith("/")
 
 
-class _Kind(Enum):
-    TEXT = auto()  # not a link: the reader sees the brackets
-    SHOWN = auto()  # a link, whose label the reader sees
-    HIDDEN = auto()  # a category or a language link
-    IMAGE = auto()
+class Kind(Enum):
+    """What a reader sees of something in double square brackets."""
+
+    TEXT = auto()  # not a link: all of it, brackets included
+    LABEL = auto()  # a link: its label
+    NOTHING = auto()  # a category or a language link
+    IMAGE = auto()  # at most its caption
 
 
-class _Meaning(NamedTuple):
-    kind: _Kind
+class Meaning(NamedTuple):
+    """What the part before the first pipe makes of a pair of square brackets."""
+
+    kind: Kind
     article: str | None = None
     has_fragment: bool = False
     category: str | None = None
+    is_file: bool = False  # its name is no part of the text
 
 
 class WrittenLinks(NamedTuple):
     """Links whose labels are still wikitext: occurrence `i` is spelling `spellings[i]`."""
 
-    targets: list[_Meaning]
+    targets: list[Meaning]
     labels: list[bytes]
     positions: Integers
     spellings: Integers
@@ -76,8 +82,12 @@ class LinkReader:
         self._images = ImageReader(site.language_facts)
         languages = set(shared_facts()["language_prefixes"])
         self._languages = languages - self._rules.own_prefixes - set(self._rules.namespaces)
-        self._language_starts = {f"[[{prefix}".encode() for prefix in self._languages}
+        self._language_line = _language_line(self._languages)
         self._meaning = lru_cache(maxsize=1 << 16)(self._find_meaning)
+
+    def merge_language_links(self, text: bytes) -> bytes:
+        """Spell all language links alike: they are most of the lines in a small wiki's history."""
+        return self._language_line.sub(b"\n[[%b:]]" % min(self._languages).encode(), text)
 
     def read(self, buffer: Buffer) -> tuple[WrittenLinks, Mentions[str]]:
         """Return the links and the categories, and hide all but labels and captions."""
@@ -90,7 +100,7 @@ class LinkReader:
         buffer.hide(label_end, end)
 
         categories = [meaning.category for meaning in meanings]
-        is_image = np.array([meaning.kind is _Kind.IMAGE for meaning in meanings], np.bool_)
+        is_image = np.array([meaning.kind is Kind.IMAGE for meaning in meanings], np.bool_)
         image_links = self._read_images(buffer, starts[is_image[spellings]])
         links = WrittenLinks(
             targets=meanings + list(image_links.values()),
@@ -100,53 +110,60 @@ class LinkReader:
         )
         return links, collect(categories, buffer.blocks_at(starts), spellings)
 
-    def _read_spellings(self, written: list[bytes]) -> tuple[list[_Meaning], list[bytes], Integers]:
+    def _read_spellings(self, written: list[bytes]) -> tuple[list[Meaning], list[bytes], Integers]:
         """Return each spelling's meaning, its label with the trail, and three offsets: where its
         visible part starts and ends, and where its brackets end."""
         meanings, labels = [], []
         cuts: list[int] = []
-        language_link, text = _Meaning(_Kind.HIDDEN), _Meaning(_Kind.TEXT)
+        find_meaning, find_trail = self._meaning, self._trail.match
+        shows_label, shows_nothing = Kind.LABEL, Kind.NOTHING
         for spelling in written:
-            inside, closed, trail = spelling.rpartition(b"]]")
-            end = len(inside) + 2
-            if closed and inside.partition(b":")[0] in self._language_starts and b":" in inside:
-                meaning, label = language_link, b""  # most lines of a small wiki's history
+            inside, _, trail = spelling.rpartition(b"]]")
+            target, pipe, label = inside[2:].partition(b"|")
+            if not inside:
+                meaning = self._unclosed_meaning(spelling)
+            elif pipe and not label:
+                meaning = self._unclosed_meaning(inside)
             else:
-                target, pipe, label = (inside or spelling)[2:].partition(b"|")
-                meaning = self._meaning(target)
-                if not pipe:
+                meaning = find_meaning(target)
+                if not pipe and not meaning.is_file:
                     label = target.lstrip(b" ").removeprefix(b":")
-                elif not label and meaning.kind is not _Kind.IMAGE:
-                    meaning = text
-            if meaning.kind is _Kind.SHOWN:
+            end = len(inside) + 2
+            if meaning.kind is shows_label:
                 cuts += (end - 2 - len(label), end - 2, end)
-                if trail and (letters := self._trail.match(trail.decode(errors="ignore"))):
+                if trail and (letters := find_trail(trail.decode(errors="ignore"))):
                     label += letters[0].encode()
             else:
-                cuts += (end, end, end) if meaning.kind is _Kind.HIDDEN else (0, 0, 0)
+                cuts += (end, end, end) if meaning.kind is shows_nothing else (0, 0, 0)
             meanings.append(meaning)
             labels.append(label)
         return meanings, labels, np.array(cuts, np.int64).reshape(-1, 3)
 
-    def _find_meaning(self, written: bytes) -> _Meaning:
+    def _unclosed_meaning(self, start: bytes) -> Meaning:
+        """Only an image can go on after `[[target|` without a plain label."""
+        meaning = self._meaning(start[2:-1])
+        return meaning if meaning.kind is Kind.IMAGE else Meaning(Kind.TEXT)
+
+    def _find_meaning(self, written: bytes) -> Meaning:
         text = written.decode(errors="ignore")
         if "{{" in text:
             # Only a template knows the title, but the prefix still tells what a reader sees.
-            return _Meaning(self._find_meaning(written.partition(b"{{")[0] + b"x").kind)
+            return Meaning(self._find_meaning(written.partition(b"{{")[0] + b"x").kind)
         target = self._rules.parse_link(text)
-        if target is None or _URL.match(text):
-            return _Meaning(_Kind.TEXT)
+        if target is None or _URL.match(text) or "{" in text or "}" in text:
+            return Meaning(Kind.TEXT)
         if target.interwiki:
             is_language_link = target.interwiki in self._languages and not target.is_forced
-            return _Meaning(_Kind.HIDDEN if is_language_link else _Kind.SHOWN)
+            return Meaning(Kind.NOTHING if is_language_link else Kind.LABEL)
         if target.namespace == MAIN:
-            return _Meaning(_Kind.SHOWN, target.text or None, target.has_fragment)
+            return Meaning(Kind.LABEL, target.text or None, target.has_fragment)
         if target.namespace == CATEGORY and not target.is_forced:
-            return _Meaning(_Kind.HIDDEN, category=target.text)
-        is_image = target.namespace == FILE and not target.is_forced
-        return _Meaning(_Kind.IMAGE if is_image else _Kind.SHOWN)
+            return Meaning(Kind.NOTHING, category=target.text)
+        if target.namespace == FILE and not target.is_forced:
+            return Meaning(Kind.IMAGE)
+        return Meaning(Kind.LABEL, is_file=target.namespace == MEDIA)
 
-    def _read_images(self, buffer: Buffer, starts: Integers) -> dict[int, _Meaning]:
+    def _read_images(self, buffer: Buffer, starts: Integers) -> dict[int, Meaning]:
         """Reduce each image to its caption, and return the `link=` targets by position."""
         found = (self._images.read(buffer.text, start) for start in starts.tolist())
         images = [image for image in found if image]
@@ -157,3 +174,12 @@ class LinkReader:
         buffer.hide(caption_end, end - 1)
         buffer.overwrite(end - 1, ASIDE_END)
         return {image.start: self._meaning(image.link.encode()) for image in images if image.link}
+
+
+def _language_line(prefixes: set[str]) -> re.Pattern[bytes]:
+    """Match a language link at the start of a line. Grouping by initial spares most tries."""
+    groups = (
+        f"{initial}(?:{'|'.join(re.escape(prefix[1:]) for prefix in group)})"
+        for initial, group in groupby(sorted(prefixes), key=lambda prefix: prefix[0])
+    )
+    return re.compile(rb"\n\[\[(?:%b):[^\[\]{}|<>\n\xfb-\xff]*+\]\]" % "|".join(groups).encode())

@@ -3,7 +3,7 @@
 import re
 
 from wikisr.wikitext.buffer import ASIDE_END, ASIDE_START
-from wikisr.wikitext.markup import CELL
+from wikisr.wikitext.markup import CELL, TABLE_END, TABLE_START
 from wikisr.wikitext.scanner import visible_text
 from wikisr.wikitext.site import Site
 from wikisr.wikitext.tokens import words
@@ -21,7 +21,7 @@ _SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[,.)](?: |$|[,.]))")
 def plain_text(text: str, site: Site) -> str:
     """Return what a reader sees, with an empty line between paragraphs.
 
-    Headings, list items and table rows each have a line; captions and footnotes come last.
+    Headings, list items and tables keep their lines; captions and footnotes come last.
 
     >>> plain_text("'''Cats'''<ref>A book.</ref> eat [[Mouse|mice]].", Site("en"))
     'Cats eat mice.\\n\\nA book.'
@@ -87,7 +87,12 @@ def _rejoin(pieces: list[bytes]) -> str:
 def _paragraphs(running: str) -> list[list[str]]:
     """Group lines into paragraphs. An empty line or a heading ends one."""
     paragraphs: list[list[str]] = [[]]
+    tables = 0
     for line in running.split("\n"):
+        tables += line.count(TABLE_START.decode())
+        if tables and not line.startswith("="):
+            line = _CELL + line
+        tables = max(tables - line.count(TABLE_END.decode()), 0)
         if line.startswith("="):
             paragraphs += [[line], []]
         elif line.startswith(_CELL) or line.strip():

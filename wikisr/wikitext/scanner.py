@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
-from wikisr.wikitext.buffer import ASIDE_END, ASIDE_START, SEPARATOR, TAG, Buffer, join
+from wikisr.wikitext.buffer import ASIDE_END, ASIDE_START, BOUNDARY, TAG, Buffer, join
 from wikisr.wikitext.links import Link, LinkReader, WrittenLinks
 from wikisr.wikitext.markup import strip_markup
 from wikisr.wikitext.mentions import Mentions, collect
@@ -19,7 +20,7 @@ from wikisr.wikitext.titles import Title
 from wikisr.wikitext.tokens import find_words
 
 MAX_ANCHOR_LENGTH = 255
-_FOOTNOTE = re.compile(b"%b[^%b\xff]*+%b?" % (ASIDE_START, ASIDE_END, ASIDE_END))
+_FOOTNOTE = re.compile(b"%b[^%b]*+%b?" % (ASIDE_START, ASIDE_END + BOUNDARY, ASIDE_END))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class Content:
 def scan_blocks(blocks: list[str], site: Site) -> Scanned:
     """Scan many blocks at once. Each is read as if it stood alone."""
     link_reader, template_reader = _readers(site)
-    buffer = Buffer(resolve_tags(join(map(str.encode, blocks))))
+    buffer = _prepare(map(str.encode, blocks), link_reader)
     links, categories = link_reader.read(buffer)
     templates = template_reader.read(buffer)
     words = find_words(strip_markup(buffer.remainder()))
@@ -72,10 +73,15 @@ def scan(text: str, site: Site) -> Content:
 
 def visible_text(text: str, site: Site) -> bytes:
     """Return the text that `scan` takes its words from, with the asides still marked."""
-    buffer = Buffer(resolve_tags(join([_redirect_and_body(text, site)[1]])))
-    for reader in _readers(site):
-        reader.read(buffer)
+    link_reader, template_reader = _readers(site)
+    buffer = _prepare([_redirect_and_body(text, site)[1]], link_reader)
+    link_reader.read(buffer)
+    template_reader.read(buffer)
     return strip_markup(buffer.remainder())
+
+
+def _prepare(blocks: Iterable[bytes], link_reader: LinkReader) -> Buffer:
+    return Buffer(link_reader.merge_language_links(resolve_tags(join(blocks))))
 
 
 def _redirect_and_body(text: str, site: Site) -> tuple[Title | None, bytes]:
@@ -97,7 +103,7 @@ def _with_anchors(links: WrittenLinks, buffer: Buffer, templates: TemplateReader
     visible = _FOOTNOTE.sub(b"", strip_markup(labels.remainder()))
     anchors = (
         " ".join(label.decode(errors="ignore").split())[:MAX_ANCHOR_LENGTH]
-        for label in visible.split(SEPARATOR)
+        for label in visible.split(BOUNDARY)
     )
     meanings = [
         Link(target.article, next(anchors), target.has_fragment) if target.article else None

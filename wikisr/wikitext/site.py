@@ -90,15 +90,18 @@ class Site:
     @cached_property
     def title_rules(self) -> TitleRules:
         edition, project = self._edition
-        numbers = {name.lower(): number for name, number in self.language_facts.namespaces.items()}
+        numbers = dict(self.language_facts.namespace_numbers)
         if project:
             numbers[project] = PROJECT
             numbers[f"{project} talk"] = PROJECT + 1
-            numbers |= facts_of(f"{edition}.{project}").get("namespaces", {})
+        numbers |= self._header_numbers
+        for alias, name in facts_of(f"{edition}.{project}").get("aliases", {}).items():
+            if name in numbers:
+                numbers.setdefault(alias, numbers[name])
         shared = shared_facts()
         own_prefixes = {edition, _PROJECT_PREFIXES[project]} if project else {self.language.lower()}
         return TitleRules(
-            namespaces=numbers | self._header_numbers,
+            namespaces=numbers,
             interwikis=frozenset(shared["language_prefixes"] + shared["other_prefixes"]),
             own_prefixes=frozenset(own_prefixes - {""}),
             case_sensitive=self.case_sensitive,
@@ -111,8 +114,7 @@ class Site:
 
     @cached_property
     def _names(self) -> dict[int, str]:
-        usual = {number: name for name, number in reversed(self.language_facts.namespaces.items())}
-        return usual | dict(self.namespaces)
+        return self.language_facts.namespace_names | dict(self.namespaces)
 
     @cached_property
     def _edition(self) -> tuple[str, str]:

@@ -25,6 +25,11 @@ _CLOSING[_COMMENT] = re.compile(rb"-->")
 EDGES = (re.compile(rb"<(?:!--|/?(?:%b)\b)" % _ANY_NAME, re.IGNORECASE), _CLOSING[_COMMENT])
 
 _SECTION_TAG = re.compile(rb"</?(?:noinclude|onlyinclude)%b>" % ATTRIBUTES, re.IGNORECASE)
+# A footnote is parsed by itself, so a comment left open in it ends with it.
+_OPEN_COMMENT_IN_FOOTNOTE = re.compile(
+    rb"(<ref%b(?<!/)>[^<\n]*+)<!--[^<>\n]*+(?=</ref>)" % ATTRIBUTES
+)
+_GALLERY_CAPTION = re.compile(rb'\bcaption *= *"([^"]*+)"')
 _MARKUP_CHARACTER = re.compile(rb"[\[\]{}<>|'_!]")
 _PICTURE_LINE = re.compile(rb"^[^\[\]{}<>|\n]++(\|.*)?$", re.MULTILINE)
 _SIMPLE_LINK = re.compile(rb"\[\[[^\[\]{}]++\]\]")
@@ -33,6 +38,7 @@ _LINK_OR_BRACKET = re.compile(rb"(%b)|[\[\]{}]" % _SIMPLE_LINK.pattern)
 
 def resolve_tags(text: bytes) -> bytes:
     """Replace each comment and extension tag by harmless wikitext that reads the same."""
+    text = _OPEN_COMMENT_IN_FOOTNOTE.sub(rb"\1", text)
     pieces = []
     done = position = 0
     block_end = -1
@@ -53,7 +59,7 @@ def resolve_tags(text: bytes) -> bytes:
         else:
             unclosed.add(name)
             continue
-        pieces += [text[done : opening.start()], _replacement(name, content)]
+        pieces += [text[done : opening.start()], _replacement(opening, content)]
         done = position
     pieces.append(text[done:])
     return _SECTION_TAG.sub(COMMENT, b"".join(pieces))
@@ -61,6 +67,7 @@ def resolve_tags(text: bytes) -> bytes:
 
 def outside_tags(line: bytes, open_tag: bytes) -> tuple[bytes, bytes]:
     """Return the part of a line that is ordinary wikitext, and the tag open at its end."""
+    line = _OPEN_COMMENT_IN_FOOTNOTE.sub(rb"\1", line)
     pieces = []
     position = 0
     while True:
@@ -84,14 +91,16 @@ def _name(opening: re.Match[bytes]) -> bytes:
     return (opening[1] or _COMMENT).lower()
 
 
-def _replacement(name: bytes, content: bytes) -> bytes:
+def _replacement(opening: re.Match[bytes], content: bytes) -> bytes:
+    name = _name(opening)
     if name in (_COMMENT, _INCLUDEONLY):
         return COMMENT
     if name in _LITERAL:
         edge = TAG if name == b"nowiki" else TAG + b" "
         return edge + _MARKUP_CHARACTER.sub(lambda match: b"&#%d;" % ord(match[0]), content) + edge
     if name == b"gallery":
-        return TAG + _as_images(resolve_tags(content)) + TAG
+        captions = b"".join(b"-|%b\n" % caption for caption in _GALLERY_CAPTION.findall(opening[0]))
+        return TAG + _as_images(captions + resolve_tags(content)) + TAG
     if name == b"imagemap":
         image, _, areas = resolve_tags(content).strip().partition(b"\n")
         # As the arguments of a nameless template, the areas' links count but show no words.
@@ -102,26 +111,9 @@ def _replacement(name: bytes, content: bytes) -> bytes:
 def _as_images(lines: bytes) -> bytes:
     """Rewrite `name|caption` lines as images, whose brackets cannot pair with any outside."""
     return b" ".join(
-        b"[[File:_-|thumb%b ]]"
-        % (rest if is_balanced(rest) else _LINK_OR_BRACKET.sub(rb"\1", rest))
-        for rest in _PICTURE_LINE.findall(lines)
+        b"[[File:-|thumb%b ]]" % _balanced(options) for options in _PICTURE_LINE.findall(lines)
     )
 
 
-_ONLY_INCLUDED = re.compile(r"<onlyinclude>(.*?)(?:</onlyinclude>|\Z)", re.DOTALL)
-_NOT_INCLUDED = re.compile(
-    r"<(?:!--.*?(?:-->|\Z)|noinclude\s*+(?:/>|>.*?(?:</noinclude\s*+>|\Z))|/?includeonly\s*+/?>)"
-    r"|(<nowiki>[^<]*+(?:<(?!/?nowiki>)[^<]*+)*+</nowiki>)",
-    re.DOTALL | re.IGNORECASE,
-)
-
-
-def transcluded(text: str) -> str:
-    """Return a template page's text as the pages that use it receive it.
-
-    >>> transcluded("a<noinclude>b</noinclude><includeonly>c</includeonly>")
-    'ac'
-    """
-    if "<onlyinclude>" in text and "</onlyinclude>" in text:
-        text = "".join(_ONLY_INCLUDED.findall(text))
-    return _NOT_INCLUDED.sub(r"\1", text)
+def _balanced(text: bytes) -> bytes:
+    return text if is_balanced(text) else _LINK_OR_BRACKET.sub(rb"\1", text)

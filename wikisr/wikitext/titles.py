@@ -1,13 +1,12 @@
 """MediaWiki's rules for turning what somebody typed into the title of a page."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from wikisr.wikitext.entities import decode_entities
+from wikisr.wikitext.characters import compose, decode_entities
 
 MEDIA = -2
 MAIN = 0
@@ -26,7 +25,9 @@ _FORBIDDEN = r"<>\[\]{}|\x00-\x1f\x7f\ufffd\ud800-\udfff"
 _SPACES = re.compile(f"[ {_ODD_SPACES}]+")
 _DIRECTION = re.compile(f"[{_DIRECTION_MARKS}]")
 _INVALID = re.compile(
-    rf"[{_FORBIDDEN}]|%[0-9A-Fa-f]{{2}}|&[A-Za-z0-9\x80-\U0010ffff]+;|~~~|^:|(?:^|/)\.\.?(?:/|$)"
+    rf"[{_FORBIDDEN}]|~~~|^:"
+    r"|%[0-9A-Fa-f]{2}|&(?:[A-Za-z0-9]|[^\x00-\x7f])+;"  # an escape that is left over
+    r"|(?:^|/)\.\.?(?:/|$)"  # a browser would read it as a relative path
 )
 # Most titles hold nothing that any rule touches, and are too short to be too long.
 _ORDINARY = re.compile(rf"[^{_FORBIDDEN}{_ODD_SPACES}{_DIRECTION_MARKS}%&~:#/]{{1,63}}")
@@ -63,7 +64,7 @@ class TitleRules:
         """Return where a title leads, or None if it is not a valid title."""
         if len(written) > MAX_WRITTEN_LENGTH:
             return None
-        text = unicodedata.normalize("NFC", decode_entities(written) if "&" in written else written)
+        text = compose(decode_entities(written) if "&" in written else written)
         if _ORDINARY.fullmatch(text) and "  " not in text and (text := text.strip(" ")).strip("."):
             return Target(namespace, self._capitalise(text, namespace))
         text = tidy(text)
@@ -105,7 +106,7 @@ class TitleRules:
         # Wikipedia leaves alone ß, ligatures and Georgian, whose capitals are for headlines only.
         if len(capital) > 1 or "\u10d0" <= first <= "\u10ff":
             return text
-        return unicodedata.normalize("NFC", capital + text[1:])
+        return compose(capital + text[1:])
 
 
 def tidy(text: str) -> str:
@@ -129,4 +130,4 @@ def fold(text: str) -> str:
     lowered = " ".join(text.replace("_", " ").split()).lower()
     if lowered.isascii():
         return lowered
-    return unicodedata.normalize("NFC", tidy(lowered).replace("i\u0307", "i").replace("ς", "σ"))
+    return compose(tidy(lowered).replace("i\u0307", "i").replace("ς", "σ"))

@@ -7,6 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from wikisr.wikitext.buffer import ASIDE_END, ASIDE_START, BOUNDARY
+from wikisr.wikitext.characters import compose
 from wikisr.wikitext.mentions import Mentions, number
 
 MAX_WORD_LENGTH = 64
@@ -50,7 +51,7 @@ def words(plain: str) -> list[str]:
     >>> words("北京市")
     ['北京', '京市', '北', '京', '市']
     """
-    text = unicodedata.normalize("NFC", plain.translate(_WORD_CHARACTERS).lower())
+    text = compose(plain.translate(_WORD_CHARACTERS).lower())
     if max(text, default="") < _FIRST_UNSPACED:
         return _spaced_words(text)
     parts = enumerate(re.split(_UNSPACED_RUN, text))
@@ -87,9 +88,7 @@ def find_words(visible: bytes) -> Mentions[str]:
     """
     pieces, piece_indexes = number(chain([BOUNDARY], visible.translate(_ROUGH_CUT).split()))
     piece_words = [
-        [piece[:MAX_WORD_LENGTH].decode()]
-        if piece.isascii()
-        else words(piece.decode(errors="ignore"))
+        (piece[:MAX_WORD_LENGTH].decode(),) if piece.isascii() else _words_in(piece)
         for piece in pieces
     ]
     keys, word_indexes = number(chain.from_iterable(piece_words))
@@ -101,3 +100,7 @@ def find_words(visible: bytes) -> Mentions[str]:
     slots += np.arange(len(slots), dtype=np.int32)
     blocks = np.cumsum(piece_indexes == 0, dtype=np.int32) - 1
     return Mentions(keys, np.repeat(blocks, repeats), word_indexes[slots])
+
+
+def _words_in(piece: bytes) -> tuple[str, ...]:
+    return tuple(words(piece.decode(errors="ignore")))

@@ -1,0 +1,91 @@
+"""Real revisions, against MediaWiki's recorded answers and against mwparserfromhell."""
+
+import gzip
+import json
+from collections import Counter
+from itertools import islice
+
+import mwparserfromhell
+import pytest
+
+from tests.shared_data import shared
+from wikisr.dump import DumpFile
+from wikisr.wikitext import MAIN, counts_as_link, scan, scan_blocks, split_blocks, words
+
+DUMPS = [
+    "history/chwiki-pages-meta-history.xml.7z",
+    "history/enwiki-anarchism-2001-2010.xml.7z",
+    "current/enwiki-topic-export-232.xml.bz2",
+    "current/ltgwiki-pages-articles.xml.bz2",
+    "rebuilt/gdwiki-history.xml.7z",
+    "rebuilt/kshwiki-history.xml.bz2",
+]
+
+
+@pytest.fixture(scope="module", params=DUMPS)
+def answered(request):
+    """A dump's site, and the title, text and MediaWiki's answer of each sampled revision."""
+    dump = DumpFile.open(shared(request.param))
+    name = dump.path.name.partition(".")[0]
+    with gzip.open(shared(f"mediawiki-answers/{name}.jsonl.gz")) as lines:
+        answers = {answer["revision"]: answer for answer in map(json.loads, lines)}
+    revisions = [
+        (dump.site.page_title(page.title, page.namespace), revision.text.decode(), answer)
+        for page in dump.pages()
+        for revision in page.revisions
+        if (answer := answers.get(revision.id))
+    ]
+    assert len(revisions) == len(answers)
+    return dump.site, revisions
+
+
+def test_redirects_links_and_categories_are_mediawiki_s(answered):
+    site, revisions = answered
+    # The answering MediaWiki did not know this wiki's own namespaces, such as "Vikipedeja:".
+    own_prefixes = ("WP:", *(f"{name}:" for _, name in site.namespaces if name))
+    different = []
+    for title, text, answer in revisions:
+        content = scan(text, site)
+        redirect = answer["redirect"] and tuple(answer["redirect"])
+        if redirect and redirect[0] == MAIN:
+            redirect = site.page_title(redirect[1], None)
+        links = {link for link in answer["links"] if not link.startswith(own_prefixes)}
+        found = {link.target for link in content.links if counts_as_link(link, title)}
+        if (content.redirect, found, content.categories) != (redirect, links, answer["categories"]):
+            different.append(answer["revision"])
+    # One revision of Anarchism defines a named footnote twice, and MediaWiki drops the second.
+    assert len(different) <= (1 if revisions[0][0].text == "Anarchism" else 0), different
+
+
+def test_blocks_give_the_same_as_whole_revisions(answered):
+    site, revisions = answered
+    texts = [text for _, text, _ in revisions[::3]]
+    whole = scan_blocks(texts, site)
+    apart = scan_blocks([block for text in texts for block in split_blocks(text)], site)
+    for kind in ("words", "links", "categories", "templates"):
+        first, second = getattr(whole, kind), getattr(apart, kind)
+        assert [first.keys[i] for i in first.indexes] == [second.keys[i] for i in second.indexes]
+
+
+def reference_words(text):
+    """mwparserfromhell's visible words, less the files, categories, language links and URLs."""
+    code = mwparserfromhell.parse(text, skip_style_tags=True)
+    for link in code.filter_wikilinks():
+        if ":" in link.title and ": " not in link.title:
+            link.text = " "
+    for link in code.filter_external_links():
+        link.url = " "
+    return Counter(words(code.strip_code().replace("''", "")))
+
+
+def test_visible_words_are_mwparserfromhell_s():
+    dump = DumpFile.open(shared("current/enwiki-topic-export-232.xml.bz2"))
+    found, expected, common = 0, 0, 0
+    for page in islice(dump.pages(), 100):
+        text = page.revisions[-1].text.decode()
+        ours, theirs = scan(text, dump.site).words, reference_words(text)
+        found += ours.total()
+        expected += theirs.total()
+        common += (ours & theirs).total()
+    assert common > 0.995 * expected
+    assert common > 0.97 * found  # the reference has no captions
