@@ -1,0 +1,104 @@
+"""The five measures on WordNet's is-a hierarchies, computed by NLTK."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from wikisr.measures.wordnet.base import WordNetMeasure
+from wikisr.measures.wordnet.data import Sense, corpus_counts
+
+# The parts of speech that have a hierarchy, and its depth in WordNet 3.0 as NLTK counts it.
+_DEPTHS = {"n": 19, "v": 13}
+
+
+@dataclass(frozen=True)
+class _TaxonomyMeasure(WordNetMeasure):
+    """Compares nouns with nouns and verbs with verbs."""
+
+    @abstractmethod
+    def _similarity(self, first: Any, second: Any) -> float: ...
+
+    def compare(self, first: Sense, second: Sense) -> float:
+        pos = first.synset.pos()
+        if pos not in _DEPTHS or pos != second.synset.pos():
+            return math.nan
+        return self._similarity(first.synset, second.synset)
+
+
+@dataclass(frozen=True)
+class WordNetLeacockChodorow(_TaxonomyMeasure):
+    """-log(nodes on the shortest path / twice the hierarchy's depth)."""
+
+    name: ClassVar[str] = "wordnet_leacock_chodorow"
+
+    def _similarity(self, first: Any, second: Any) -> float:
+        # This is lch_similarity, without its pass over every synset to find the depth.
+        return math.log(2 * _DEPTHS[first.pos()] * first.path_similarity(second))
+
+
+@dataclass(frozen=True)
+class WordNetWuPalmer(_TaxonomyMeasure):
+    """Twice the depth of the common ancestor / the sum of the two senses' depths."""
+
+    name: ClassVar[str] = "wordnet_wu_palmer"
+
+    def _similarity(self, first: Any, second: Any) -> float:
+        # Among equally deep ancestors, NLTK's choice depends on the order of its arguments.
+        return float(max(first.wup_similarity(second), second.wup_similarity(first)))
+
+
+@dataclass(frozen=True)
+class _InformationMeasure(_TaxonomyMeasure):
+    """Uses information content (IC), from the counts of one corpus.
+
+    NLTK gives a synset that the corpus never uses an IC of 1e300. No such number leaves here: one
+    of them would decide a correlation or a regression alone.
+    """
+
+    corpus: str = "semcor"
+
+    @property
+    def _counts(self) -> Any:
+        return corpus_counts(self.corpus)
+
+    def _are_counted(self, *synsets: Any) -> bool:
+        return all(self._counts[synset.pos()][synset.offset()] for synset in synsets)
+
+
+@dataclass(frozen=True)
+class WordNetResnik(_InformationMeasure):
+    """The IC of the most informative common ancestor."""
+
+    name: ClassVar[str] = "wordnet_resnik"
+
+    def _similarity(self, first: Any, second: Any) -> float:
+        seen_once = math.log(self._counts[first.pos()][0])  # offset 0 holds the corpus's total
+        return float(min(abs(first.res_similarity(second, self._counts)), seen_once))
+
+
+@dataclass(frozen=True)
+class WordNetLin(_InformationMeasure):
+    """2 IC(ancestor) / (IC(a) + IC(b))."""
+
+    name: ClassVar[str] = "wordnet_lin"
+
+    def _similarity(self, first: Any, second: Any) -> float:
+        if first == second:
+            return 1.0
+        if not self._are_counted(first, second):
+            return 0.0
+        return float(abs(first.lin_similarity(second, self._counts)))
+
+
+@dataclass(frozen=True)
+class WordNetJiangConrath(_InformationMeasure):
+    """1 / (IC(a) + IC(b) - 2 IC(ancestor)), up to `ceiling`: for synonyms it is infinite."""
+
+    name: ClassVar[str] = "wordnet_jiang_conrath"
+    ceiling: float = 2.0
+
+    def _similarity(self, first: Any, second: Any) -> float:
+        if first != second and not self._are_counted(first, second):
+            return 0.0
+        return float(min(first.jcn_similarity(second, self._counts), self.ceiling))
