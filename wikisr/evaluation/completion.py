@@ -1,0 +1,133 @@
+"""Query completion: candidate lists for people to rank, and agreement with their rankings."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wikisr.errors import DatasetError, UsageError
+from wikisr.evaluation.datasets import load_word_list
+from wikisr.evaluation.manifest import build_manifest, with_manifest
+from wikisr.evaluation.rows import Source
+from wikisr.evaluation.table import Table, name_key, named_pair, read_table
+from wikisr.features import FEATURES, CategoryFeatures
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# For each target, how good each candidate is; larger is better.
+Rankings = dict[str, dict[str, float]]
+
+_SIGNS = {"rank": -1, "ranking": -1, "position": -1, "score": 1, "rating": 1, "votes": 1}
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Kendall's τ-b between people and each feature.
+
+    `summary` has each feature's mean τ and the number of targets behind it; `targets` has a τ for
+    each target, `nan` where it is not covered or either side ties all its candidates.
+    """
+
+    summary: "pd.DataFrame"
+    targets: "pd.DataFrame"
+
+    def __repr__(self) -> str:
+        return self.summary.to_string(index=False, float_format="{:.3f}".format)
+
+
+def candidate_lists(
+    features: CategoryFeatures,
+    words: Source = "gsl",
+    *,
+    sample: int = 100,
+    seed: int = 0,
+    n: int | None = 10,
+    feature: str = "similarity",
+) -> "pd.DataFrame":
+    """Draw targets from the words that category names have, and list the candidates of each."""
+    import pandas as pd
+
+    if sample < 1:
+        raise UsageError(f"sample is {sample}. Draw at least one word.")
+    listed = list(dict.fromkeys(load_word_list(words)))
+    # Shuffling before the filter keeps samples at different times as alike as they can be.
+    shuffled = [listed[i] for i in np.random.default_rng(seed).permutation(len(listed))]
+    index = features.words.index
+    rows = [
+        (target, row.word, row.score)
+        for target in [word for word in shuffled if index.known(word)][:sample]
+        for row in features.complete(target, n, feature).itertuples()
+    ]
+    # The feature's name heads its column, so that nobody takes it for people's scores.
+    table = pd.DataFrame(rows, columns=["target", "candidate", feature])
+    settings = {"sample": sample, "n": n, "feature": feature, **features.settings()}
+    return with_manifest(table, build_manifest(features.reader, seed=seed, **settings))
+
+
+def evaluate_completion(features: CategoryFeatures, source: Source, **options: Any) -> Agreement:
+    """Compare each feature's order of the candidates with people's, read by `read_rankings`."""
+    import pandas as pd
+
+    rankings = read_rankings(source, **options)
+    pairs = [(target, candidate) for target, ranking in rankings.items() for candidate in ranking]
+    scores = features.words.of_pairs(pairs, FEATURES)
+    ends = np.cumsum([len(ranking) for ranking in rankings.values()])[:-1]
+    taus = {
+        name: [
+            _tau(list(ranking.values()), own)
+            for ranking, own in zip(rankings.values(), np.split(column, ends), strict=True)
+        ]
+        for name, column in scores.items()
+    }
+    targets = pd.DataFrame(taus, index=pd.Index(list(rankings), name="target"))
+    summary = pd.DataFrame(
+        {"tau": targets.mean(), "scored": targets.count(), "targets": len(targets)}
+    )
+    manifest = build_manifest(features.reader, **features.settings())
+    return Agreement(with_manifest(summary.reset_index(names="feature"), manifest), targets)
+
+
+def _tau(people: Sequence[float], scores: np.ndarray) -> float:
+    from scipy.stats import kendalltau
+
+    scores = np.nan_to_num(scores, nan=-1)  # a candidate that is not covered comes last
+    if len(set(people)) < 2 or len(set(scores)) < 2:
+        return math.nan
+    return float(kendalltau(people, scores).statistic)
+
+
+def read_rankings(source: Source, **options: Any) -> Rankings:
+    """Read the columns `target`, `candidate`, and `rank` (1 is best) or `score` (high is best).
+
+    Rows that repeat a pair, one for each judge, are averaged. `options` go to `read_table`.
+    """
+    table = read_table(source, **options)
+    (target, candidate), column, sign = _ranking_columns(table)
+    judgments: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
+    rows = zip(table.texts(target), table.texts(candidate), table.numbers(column), strict=True)
+    for first, second, value in rows:
+        judgments[first.lower()][second.lower()].append(sign * value)
+    return {
+        first: {second: fmean(values) for second, values in ranking.items()}
+        for first, ranking in judgments.items()
+    }
+
+
+def _ranking_columns(table: Table) -> tuple[tuple[int, int], int, int]:
+    """Return the columns of the two words, that of the judgments, and which way these run."""
+    header = table.header or ()
+    words = named_pair(header)
+    signs = [
+        (i, _SIGNS[name_key(name)]) for i, name in enumerate(header) if name_key(name) in _SIGNS
+    ]
+    if words is None or len(signs) != 1:
+        raise DatasetError(
+            f"{table.name} must name its columns: target, candidate, and either rank (1 is best) "
+            f"or score (highest is best). It has {table.labels(range(len(table.rows[0].cells)))}."
+        )
+    return words, *signs[0]
