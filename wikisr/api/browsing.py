@@ -4,18 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from numbers import Integral
-from typing import TYPE_CHECKING, TypeVar
+from os import PathLike
+from typing import TYPE_CHECKING, TextIO, TypeVar
 
-from wikisr.api.category import Category
+from wikisr.api.category import Category, categories_of, title_of
 from wikisr.api.page import Page
 from wikisr.errors import UsageError
-from wikisr.reader import Counts, Reader, lookup
+from wikisr.reader import Counts, Reader, lookup, matrices
 from wikisr.reader.suggestions import suggest_titles
+from wikisr.store import views
 from wikisr.store.queries.pages import PageRow
-from wikisr.wikitext import Title
+from wikisr.wikitext import MAIN, Title
 
 if TYPE_CHECKING:
     from wikisr.api.wiki import Wiki
+    from wikisr.reader.category_shape import CategoryStatistics
 
 Result = TypeVar("Result")
 
@@ -55,6 +58,41 @@ class Browsing:
 
         return Page(self, *self.read(find))
 
+    def pages(
+        self,
+        title: str | None = None,
+        *,
+        namespace: int | None = MAIN,
+        is_redirect: bool | None = False,
+        is_disambiguation: bool | None = None,
+        category: str | Category | None = None,
+        template: str | None = None,
+        limit: int | None = None,
+        **bounds: float | None,
+    ) -> list[Page]:
+        """Return the pages that meet every condition, by title. By default, all articles.
+
+        `title` is a pattern with `*` and `?`. The bounds are `min_` or `max_` followed by
+        `links`, `backlinks`, `categories`, `redirects`, `words` or `bytes`. None allows anything.
+        """
+        from wikisr.reader.selection import PageFilter, select_pages
+
+        inside = None if category is None else title_of(category)
+        wanted = PageFilter(
+            title, namespace, is_redirect, is_disambiguation, inside, template, limit, bounds
+        )
+        return [Page(self, *row) for row in self.read(lambda reader: select_pages(reader, wanted))]
+
+    def categories(self, *, maintenance: bool = True) -> list[Category]:
+        """Return every category that has a page, articles or subcategories, by title."""
+
+        def find(reader: Reader) -> list[str]:
+            found = reader.categories
+            titles = sorted({*found.graph().titles, *found.without_page()})
+            return [title for title in titles if maintenance or not found.is_maintenance(title)]
+
+        return categories_of(self, find)
+
     def category(self, title: str) -> Category:
         """Return the category with a title, with or without its prefix, or with a URL."""
         return Category(self, self.read(lambda reader: lookup.find_category(reader, title)))
@@ -68,3 +106,37 @@ class Browsing:
             return [reader.site.full_title(Title(typed.namespace, text)) for text in found]
 
         return self.read(find)
+
+    def link_graph(self) -> matrices.Graph:
+        """Return the links between articles as a sparse matrix, with its titles and page ids."""
+        return self.read(matrices.link_graph)
+
+    def category_graph(self, *, maintenance: bool = True) -> matrices.Graph:
+        """Return a sparse matrix with 1 where the column is a parent of the row, and its labels."""
+        return self.read(lambda reader: matrices.category_graph(reader, maintenance=maintenance))
+
+    def category_statistics(self, *, maintenance: bool = True) -> "CategoryStatistics":
+        """Return the size, depth, distances and cycles of that graph."""
+        from wikisr.reader.category_shape import category_statistics
+
+        return self.read(lambda reader: category_statistics(reader, maintenance=maintenance))
+
+    def export(
+        self, kind: str, target: str | PathLike[str] | TextIO, format: str | None = None
+    ) -> int:
+        """Write "links", "categories", "text", "pages" or "redirects"; return the number of rows.
+
+        The format is "csv", "tsv", "parquet" or "jsonl", by default the file's ending.
+        """
+        from wikisr.display.export import export
+
+        # Not through `read`, whose second attempt would repeat rows that a stream already has.
+        return export(self.reader, kind, target, format)
+
+    def create_views(self, name: str) -> None:
+        """Create a schema of views that show this snapshot under JWPL's names."""
+        views.create_views(self.reader.moment, name)
+
+    def drop_views(self, name: str) -> None:
+        """Drop a schema of this wiki's views, whichever time it shows."""
+        views.drop_views(self.wiki.database, self.wiki.name, name)

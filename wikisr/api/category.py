@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from scipy.sparse.csgraph import breadth_first_order
-
 from wikisr.api.page import Page, pages_of
+from wikisr.cards import card
 from wikisr.reader import Reader
+from wikisr.reader.lookup import find_category
 from wikisr.store.queries import categories, pages
 from wikisr.times import format_time
 from wikisr.wikitext import CATEGORY, Title
@@ -31,6 +31,18 @@ class Category:
 
     def __repr__(self) -> str:
         return f"<Category {self.title!r} at {format_time(self.snapshot.time)}>"
+
+    def _repr_html_(self) -> str:
+        sizes = self.snapshot.read(lambda reader: reader.categories.sizes([self.title]))
+        return card(
+            f"Category {self.title} at {format_time(self.snapshot.time)}",
+            {
+                "Parents": "; ".join(map(str, self.parents)) or None,
+                "Subcategories": len(self.children),
+                "Articles": sizes[self.title],
+                "Has a page": self.page is not None,
+            },
+        )
 
     @property
     def page(self) -> Page | None:
@@ -74,25 +86,50 @@ class Category:
     @property
     def descendants(self) -> list["Category"]:
         """The categories below it at any depth, each once, by title."""
-        return self._others(lambda reader: self._reached(reader, upwards=False))
+        return self._others(lambda r: sorted(r.categories.taxonomy().descendants([self.title])))
 
     @property
     def ancestors(self) -> list["Category"]:
         """The categories above it at any height, each once, by title."""
-        return self._others(lambda reader: self._reached(reader, upwards=True))
+        return self._others(lambda r: sorted(r.categories.taxonomy().ancestors([self.title])))
+
+    @property
+    def depth(self) -> int:
+        """The fewest steps up to a root: a category without parents, or a cycle without any."""
+        return self.snapshot.read(lambda reader: reader.categories.taxonomy().depth(self.title))
+
+    def shortest_path(
+        self, other: "Category | str", *, maintenance: bool = True
+    ) -> list["Category"] | None:
+        """Return the categories on a shortest way up and down, with both ends; None if none."""
+        from wikisr.reader.category_shape import shortest_path
+
+        def find(reader: Reader) -> list[str]:
+            goal = find_category(reader, title_of(other))
+            return shortest_path(reader, self.title, goal, maintenance=maintenance) or []
+
+        return categories_of(self.snapshot, find) or None
+
+    def lowest_common_subsumer(
+        self, other: "Category | str", *, maintenance: bool = True
+    ) -> "Category | None":
+        """Return the category at or above both that takes the fewest steps from the two.
+
+        Among several it is the deepest, then the first by title.
+        """
+
+        def find(reader: Reader) -> str | None:
+            taxonomy = reader.categories.taxonomy(maintenance=maintenance)
+            second = find_category(reader, title_of(other))
+            return taxonomy.lowest_common_subsumer([self.title], [second])
+
+        title = self.snapshot.read(find)
+        return None if title is None else Category(self.snapshot, title)
 
     def _parent_titles(self, reader: Reader) -> list[str]:
         page = pages.by_title(reader.moment, Title(CATEGORY, self.title))
         found = reader.categories.of([page.id])[page.id] if page else []
         return [title for title in found if title != self.title]
-
-    def _reached(self, reader: Reader, *, upwards: bool) -> list[str]:
-        graph = reader.categories.graph()
-        if self.title not in graph.index:
-            return []
-        edges = graph.parents if upwards else graph.parents.T
-        nodes = breadth_first_order(edges, graph.index[self.title], return_predecessors=False)
-        return sorted(graph.titles[node] for node in nodes.tolist())
 
     def _others(self, find_titles: Callable[[Reader], Iterable[str]]) -> list["Category"]:
         found = categories_of(self.snapshot, find_titles)
@@ -103,3 +140,8 @@ def categories_of(
     snapshot: "Browsing", find_titles: Callable[[Reader], Iterable[str]]
 ) -> list[Category]:
     return [Category(snapshot, title) for title in snapshot.read(find_titles)]
+
+
+def title_of(category: Category | str) -> str:
+    """Return a name that `find_category` reads as this category, even if it looks prefixed."""
+    return f"Category:{category.title}" if isinstance(category, Category) else category

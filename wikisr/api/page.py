@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from wikisr.api.revision import Revision
+from wikisr.cards import card
 from wikisr.errors import NotFoundError
 from wikisr.reader import Reader
 from wikisr.store.moment import Moment
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from wikisr.reader.wikicode import Section
 
 Result = TypeVar("Result")
+
+_SHOWN_CHARACTERS = 400
 
 
 class DatedTitle(NamedTuple):
@@ -53,6 +56,20 @@ class Page:
     def __repr__(self) -> str:
         place = "" if self.namespace == MAIN else f" in namespace {self.namespace}"
         return f"<Page {self.title!r}{place} at {format_time(self.snapshot.time)}>"
+
+    def _repr_html_(self) -> str:
+        revision = self.revision
+        rows = {
+            "Id": str(self.id),
+            "Revision": f"{revision.id} of {format_time(revision.timestamp)}",
+            "Categories": "; ".join(map(str, self.categories)) or None,
+        }
+        if self.is_redirect:
+            rows["Redirects to"] = self.redirect_title
+        else:
+            start = self.first_paragraph
+            rows["Begins"] = start[:_SHOWN_CHARACTERS] + "…" * (len(start) > _SHOWN_CHARACTERS)
+        return card(f"{self.full_title} at {format_time(self.snapshot.time)}", rows)
 
     @property
     def full_title(self) -> str:
@@ -162,7 +179,8 @@ class Page:
         """The titles that the page has had up to the snapshot's time, oldest first."""
         full_title = self.snapshot.reader.site.full_title
         return [
-            DatedTitle(full_title(title), *span) for title, *span in self._query(titles.held_by)
+            DatedTitle(full_title(title), start, end)
+            for title, start, end in self._query(titles.held_by)
         ]
 
     def _query(self, query: Callable[[Moment, int], Result]) -> Result:

@@ -12,7 +12,7 @@ from collections import defaultdict
 
 from mwparserfromhell.definitions import is_single
 from mwparserfromhell.nodes import Heading
-from mwparserfromhell.parser import CTokenizer
+from mwparserfromhell.parser import CTokenizer  # type: ignore[attr-defined]
 from mwparserfromhell.parser.builder import Builder
 from mwparserfromhell.wikicode import Wikicode
 
@@ -64,7 +64,8 @@ def parse(text: str, title: str) -> Wikicode:
     for token in tokens:
         if "text" in token:
             token["text"] = token["text"].translate(_REVEAL)
-    return Builder().build(tokens)
+    tree: Wikicode = Builder().build(tokens)  # type: ignore[no-untyped-call]
+    return tree
 
 
 def sections_of(code: Wikicode) -> list[Section]:

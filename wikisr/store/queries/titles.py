@@ -65,3 +65,17 @@ def around(moment: Moment, keys: Sequence[str], reach: int, namespace: int) -> l
         reach=reach,
         namespace=namespace,
     )
+
+
+def was_used(moment: Moment, title: Title) -> bool:
+    """Tell whether a title ever had a page other than a redirect, members, or uses."""
+    [found] = moment.column(
+        """select exists (select from title
+                where title = %(text)s and namespace = %(namespace)s and not is_redirect)
+            or %(namespace)s = 10 and exists (select from template_use
+                where template_title = %(text)s and batch_id <= %(batch)s)
+            or %(namespace)s = 14 and exists (select from category_link
+                where category_title = %(text)s and batch_id <= %(batch)s)""",
+        **title._asdict(),
+    )
+    return bool(found)

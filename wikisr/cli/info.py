@@ -1,0 +1,18 @@
+"""`wikisr info`: a wiki's sources and what they could not tell."""
+
+import click
+
+from wikisr.cli import options
+
+
+@click.command("info")
+@options.json_option
+@options.wiki_option
+@options.url_option
+def command(as_json: bool, wiki: str | None, url: str | None) -> None:
+    """Show where a wiki came from, and what its dumps could not tell."""
+    from wikisr.api.wiki import Wiki
+    from wikisr.display.tables import to_json
+
+    info = Wiki(wiki, url).info()
+    click.echo(to_json(info.to_dict()) if as_json else info)

@@ -1,0 +1,101 @@
+"""A snapshot's facts as a file, written piece by piece."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from wikisr.display.files import is_stream, whole_file
+from wikisr.display.tables import manifest_path, to_json, write_table
+from wikisr.errors import UsageError
+from wikisr.evaluation.manifest import build_manifest
+from wikisr.reader import Reader
+from wikisr.reader.listings import COLUMNS, read_listing
+from wikisr.store.database import Row
+from wikisr.times import format_time
+
+FORMATS = ("csv", "tsv", "parquet", "jsonl")
+_ARROW_TYPES = {int: pa.int64(), str: pa.string(), bool: pa.bool_()}
+
+
+def export(
+    reader: Reader, kind: str, target: str | os.PathLike[str] | TextIO, format: str | None
+) -> int:
+    """Write a listing to a path, with a manifest beside it, or to a stream. Returns its rows."""
+    if kind not in COLUMNS:
+        raise UsageError(f"Cannot export {kind!r}. Choose one of: {', '.join(COLUMNS)}.")
+    if not isinstance(target, str | os.PathLike):
+        if format == "parquet":
+            raise UsageError("Parquet is not text, so it needs a file. Give a path.")
+        return _write_text(reader, kind, target, _checked(format or "csv"))
+    path = Path(target).expanduser()
+    format = _checked(format or path.suffix.lower().removeprefix("."))
+    manifest = build_manifest(reader, export=kind, time=format_time(reader.time))
+    with whole_file(path) as partial:
+        if format == "parquet":
+            count = _write_parquet(reader, kind, partial)
+        else:
+            with partial.open("w", encoding="utf-8", newline="") as file:
+                count = _write_text(reader, kind, file, format)
+    if not is_stream(path):
+        with whole_file(manifest_path(path)) as partial:
+            partial.write_text(to_json(manifest) + "\n", encoding="utf-8")
+    return count
+
+
+def _checked(format: str) -> str:
+    if format not in FORMATS:
+        raise UsageError(
+            f"Cannot write the format {format!r}. End the file's name with, or give as the format, "
+            f"one of: {', '.join(FORMATS)}."
+        )
+    return format
+
+
+def _write_parquet(reader: Reader, kind: str, path: Path) -> int:
+    count = 0
+    with path.open("wb") as file, pq.ParquetWriter(file, _schema(kind)) as writer:
+        for rows in read_listing(reader, kind):
+            writer.write_table(_table(kind, rows))
+            count += len(rows)
+    return count
+
+
+def _write_text(reader: Reader, kind: str, file: TextIO, format: str) -> int:
+    count = 0
+
+    def counted() -> Iterator[list[Row]]:
+        nonlocal count
+        for rows in read_listing(reader, kind):
+            count += len(rows)
+            yield rows
+
+    if format == "jsonl":
+        _write_json_lines(kind, counted(), file)
+    else:
+        # The first, empty piece gives even an empty listing its header.
+        tables = (_table(kind, rows) for rows in chain([[]], counted()))
+        frames = (table.to_pandas(types_mapper=pd.ArrowDtype) for table in tables)
+        write_table(frames, file, separator="\t" if format == "tsv" else ",")
+    return count
+
+
+def _write_json_lines(kind: str, pieces: Iterable[list[Row]], file: TextIO) -> None:
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    for rows in pieces:
+        file.writelines(encode(dict(zip(COLUMNS[kind], row, strict=True))) + "\n" for row in rows)
+
+
+def _schema(kind: str) -> pa.Schema:
+    return pa.schema({name: _ARROW_TYPES[type_] for name, type_ in COLUMNS[kind].items()})
+
+
+def _table(kind: str, rows: list[Row]) -> pa.Table:
+    columns = [[row[number] for row in rows] for number in range(len(COLUMNS[kind]))]
+    return pa.table(columns, schema=_schema(kind))

@@ -1,0 +1,89 @@
+"""Whole tables of a snapshot, a range of page ids at a time, so that no result is large."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikisr.store.binary import elements_of, read_elements
+from wikisr.store.database import Row
+from wikisr.store.moment import Moment
+
+# The planner does not carry a range across a join, so each table states it.
+_IN_RANGE = "page_id between %(first)s and %(last)s"
+_IS_ARTICLE = "p.namespace = 0 and not p.is_redirect"
+
+
+def page_ranges(moment: Moment, size: int) -> Iterator[tuple[int, int, int]]:
+    """Yield the first id, last id and number of each run of up to `size` pages."""
+    last = -1
+    while True:
+        [(first, last, count)] = moment.rows(
+            """select min(page_id), max(page_id), count(*) from (
+                select page_id from page_at(%(t)s) where page_id > %(after)s
+                order by page_id limit %(size)s) as run""",
+            after=last,
+            size=size,
+        )
+        if not count:
+            return
+        yield first, last, count
+
+
+def pages(moment: Moment, first: int, last: int) -> list[Row]:
+    return moment.rows(
+        f"""select page_id, namespace, title, revision_id, is_redirect, is_disambiguation
+        from page_at(%(t)s) where {_IN_RANGE} order by page_id""",
+        first=first,
+        last=last,
+    )
+
+
+def redirects(moment: Moment, first: int, last: int) -> list[Row]:
+    return moment.rows(
+        f"""select page_id, namespace, title, target_namespace, target_title, target_id
+        from redirect_at(%(t)s) where {_IN_RANGE} order by page_id""",
+        first=first,
+        last=last,
+    )
+
+
+def links(moment: Moment, first: int, last: int) -> list[Row]:
+    return moment.rows(
+        f"""select p.page_id, p.title, l.target_title, l.target_id
+        from page_at(%(t)s) p join link_at(%(t)s) l using (page_id)
+        where p.{_IN_RANGE} and l.{_IN_RANGE} and {_IS_ARTICLE} order by 1, 3""",
+        first=first,
+        last=last,
+    )
+
+
+def categories(moment: Moment, first: int, last: int) -> list[Row]:
+    return moment.rows(
+        f"""select p.page_id, p.namespace, p.title, c.category_title, c.position
+        from page_at(%(t)s) p join category_link_at(%(t)s) c using (page_id)
+        where p.{_IN_RANGE} and c.{_IN_RANGE} order by 1, 5""",
+        first=first,
+        last=last,
+    )
+
+
+def article_titles(moment: Moment, first: int, last: int) -> list[tuple[int, str]]:
+    return moment.rows(
+        f"""select page_id, title from page_at(%(t)s) p
+        where {_IN_RANGE} and {_IS_ARTICLE} order by page_id""",
+        first=first,
+        last=last,
+    )
+
+
+def link_ends(moment: Moment, first: int, last: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Return the source and the target of each link from any page to another that is an article."""
+    [arrays] = moment.rows(
+        f"""select {elements_of("array_agg(page_id)")}, {elements_of("array_agg(target_id)")}
+        from link_at(%(t)s) where {_IN_RANGE} and target_namespace = 0 and target_id <> page_id""",
+        first=first,
+        last=last,
+    )
+    sources, targets = (read_elements([array or b""])[0] for array in arrays)
+    return sources, targets

@@ -1,0 +1,46 @@
+"""What the imported dumps could not tell."""
+
+from wikisr.history.coverage import missing_page_ranges
+from wikisr.store.moment import Moment
+from wikisr.store.writing import ledger
+
+
+def gaps(moment: Moment) -> list[tuple[int, int]]:
+    """Return the ranges of page ids that lie between the published part files."""
+    published = moment.column("select source_id from source where imported_at is not null")
+    with moment.database.session(moment.wiki) as session:
+        sources = ledger.sources(session)
+    return missing_page_ranges([source for source in sources if source.id in published])
+
+
+def revision_counts(moment: Moment) -> tuple[int, int]:
+    """Return the number of revisions at all times, and of those whose text is unknown."""
+    [(total, with_text)] = moment.rows(
+        "select count(*), count(byte_count) from revision where batch_id <= %(batch)s"
+    )
+    return total, total - with_text
+
+
+def red_links(moment: Moment, listed: int) -> tuple[int, int, dict[str, int]]:
+    """Return the number of articles' links to no page, of their titles, and the most linked."""
+    rows = moment.rows(
+        """select target_title, count(*), sum(count(*)) over (), count(*) over ()
+        from link_at(%(t)s) join page_at(%(t)s) using (page_id)
+        where target_id is null and namespace = 0 and not is_redirect
+        group by target_title order by 2 desc, 1 limit %(listed)s""",
+        listed=listed,
+    )
+    links, titles = rows[0][2:] if rows else (0, 0)
+    return int(links), titles, {title: count for title, count, *_ in rows}
+
+
+def pages_with_unknown_title(moment: Moment) -> list[int]:
+    """Return the pages that are called "Title#id" at some time."""
+    return moment.column(
+        "select distinct page_id from title where strpos(title, '#') > 0 order by 1"
+    )
+
+
+def deleted_page_count(moment: Moment) -> int:
+    """Return the number of pages that an older dump held and a newer one lacks."""
+    return int(moment.column("select count(*) from page_end")[0])
