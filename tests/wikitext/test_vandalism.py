@@ -1,6 +1,6 @@
 """Endless repetitions of unclosed markup.
 
-Nothing is timed: at this size a quadratic step would not finish within any test run.
+Nothing is timed: at this size a quadratic step takes minutes, which stalls the test run.
 """
 
 import pytest
