@@ -1,0 +1,125 @@
+"""Facts derived block by block, for many pages at once, equal a scan of each whole text."""
+
+from collections import Counter
+
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from wikisr.history.blocks import Blocks
+from wikisr.history.facts import derive_facts, round_length
+from wikisr.history.lines import pool_texts
+from wikisr.history.moves import Naming
+from wikisr.history.states import Edit, PageHistory
+from wikisr.times import FOREVER
+from wikisr.wikitext import Site, Title, counts_as_link, scan, split_blocks
+
+SITE = Site("en")
+FRAGMENTS = [
+    *["\n"] * 8,
+    *["cat ", "dog ", "é", "|", "[[A]]", "[[B|cat]]", "[[A#x]]", "[[", "]]", "{{T", "}}", "{{U}}"],
+    *[
+        "[[Category:X]]",
+        "[[Category:Y]]",
+        "<!--",
+        "-->",
+        "<nowiki>",
+        "</nowiki>",
+        "<ref>",
+        "</ref>",
+    ],
+    *["#REDIRECT [[B]]", "{|", "|}", "<gallery>", "</gallery>"],
+]
+texts = st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join)
+
+
+@st.composite
+def histories(draw):
+    """Versions of one text, each an edit of the one before."""
+    versions = [draw(texts)]
+    for _ in range(draw(st.integers(0, 4))):
+        start = draw(st.integers(0, len(versions[-1])))
+        end = start + draw(st.integers(0, 10))
+        versions.append(versions[-1][:start] + draw(texts)[:20] + versions[-1][end:])
+    return versions
+
+
+def held(intervals, page_id, time):
+    chosen = (intervals.pages == page_id) & (intervals.starts <= time) & (time < intervals.ends)
+    keys = [intervals.keys[index] for index in intervals.indexes[chosen]]
+    assert len(keys) == len(set(keys))
+    return dict(zip(keys, intervals.counts[chosen].tolist(), strict=True))
+
+
+@given(st.lists(texts, max_size=5))
+def test_blocks_are_those_of_the_plain_splitter(some):
+    blocks = Blocks.of([text.encode() for text in some])
+    for text, start, end in zip(some, blocks.offsets, blocks.offsets[1:], strict=False):
+        assert [blocks.distinct[code] for code in blocks.codes[start:end]] == split_blocks(text)
+
+
+@settings(max_examples=300)
+@given(st.lists(histories(), max_size=3))
+def test_facts_equal_whole_text_extraction(pages):
+    # Every page is moved at time 25, between two of its edits.
+    namings = [Naming(Title(0, "A"), 0, 25, False), Naming(Title(0, "B"), 25, FOREVER, True)]
+    facts = derive_facts(
+        [
+            PageHistory(
+                page_id, namings, [Edit(10 * n, t.encode()) for n, t in enumerate(versions, 1)]
+            )
+            for page_id, versions in enumerate(pages)
+        ],
+        SITE,
+    )
+    for page_id, versions in enumerate(pages):
+        assert not held(facts.tallies, page_id, 9)
+        for time in range(10, 65, 5):
+            content = scan(versions[min(time // 10, len(versions)) - 1], SITE)
+            title = namings[time >= 25].title
+            links = [link for link in content.links.elements() if counts_as_link(link, title)]
+            targets = dict.fromkeys((link.target for link in links), 1)
+            assert held(facts.links, page_id, time) == targets
+            assert held(facts.templates, page_id, time) == dict.fromkeys(content.templates, 1)
+            places = {name: place for place, name in enumerate(content.categories, 1)}
+            assert held(facts.categories, page_id, time) == places
+
+            words, anchors = content.words, Counter(f"{link[0]}|{link[1]}" for link in links)
+            length = int(round_length(np.array(words.total())))
+            tallies = +Counter(articles=1, links=len(targets), words=length)
+            if content.redirect:
+                words, anchors, tallies = {}, {}, {"redirects": 1}
+            assert held(facts.words, page_id, time) == words
+            assert held(facts.anchors, page_id, time) == anchors
+            assert held(facts.tallies, page_id, time) == tallies
+
+
+def test_an_unchanged_fact_is_one_interval():
+    edits = [Edit(1, b"[[B]] cat"), Edit(2, b"cat\n[[B]] [[B]]"), Edit(3, b"cat")]
+    facts = derive_facts([PageHistory(7, [Naming(Title(0, "A"), 0, FOREVER, False)], edits)], SITE)
+    assert (facts.links.starts.tolist(), facts.links.ends.tolist()) == ([1], [3])
+    is_cat = facts.words.indexes == facts.words.keys.index("cat")
+    assert facts.words.ends[is_cat].tolist() == [FOREVER]
+
+
+def test_lengths_are_rounded_by_less_than_a_tenth():
+    lengths = np.arange(10_000)
+    assert round_length(lengths)[:9].tolist() == list(range(9))
+    assert np.all(abs(round_length(lengths) - lengths) <= 0.1 * lengths + 0.5)
+    assert len(set(round_length(lengths))) < 60
+
+
+@given(st.lists(histories(), min_size=1, max_size=3))
+def test_pooled_texts_come_back_exactly(pages):
+    every = [text.encode() for versions in pages for text in versions]
+    pooled = pool_texts(every, np.repeat(np.arange(len(pages)), list(map(len, pages))))
+    for text, first, last in zip(every, pooled.offsets, pooled.offsets[1:], strict=False):
+        assert (
+            b"".join(pooled.stream[start:end] for start, end in pooled.ranges[first:last]) == text
+        )
+
+
+def test_a_page_stores_each_line_once():
+    pooled = pool_texts([b"one\n\ntwo", b"one\n\ntwo\nthree", b"one"], np.array([0, 0, 1]))
+    assert bytes(pooled.stream) == b"one\n\ntwo\nthree\none\n"
+    assert pooled.ranges.tolist() == [[0, 8], [0, 14], [15, 18]]
