@@ -1,4 +1,4 @@
-"""A study as one HTML page that needs no other file, and its tables as readable text."""
+"""Results for reading: a study as one HTML page that needs no other file, and terminal text."""
 
 import base64
 import math
@@ -7,7 +7,10 @@ from importlib.resources import files
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wikisr.evaluation import paper
+from wikisr.evaluation.bootstrap import Comparison
 from wikisr.evaluation.manifest import Manifest
+from wikisr.evaluation.scoring import ChoiceEvaluation, Evaluation
+from wikisr.times import format_time
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -32,7 +35,7 @@ class Column(NamedTuple):
 def number_text(value: float, low: float = math.nan, high: float = math.nan) -> str:
     """Return a statistic to three places with its interval, or a dash if there is none."""
     if math.isnan(value):
-        return "–"
+        return "-"
     return f"{value:.3f}" + ("" if math.isnan(low) else f" [{low:.3f}, {high:.3f}]")
 
 
@@ -54,12 +57,11 @@ def columns(table: "pd.DataFrame") -> list[Column]:
 def _cells(table: "pd.DataFrame", name: str) -> list[str]:
     values = table[name]
     if values.dtype.kind == "M":
-        at_midnight = (values == values.dt.normalize()).all()
-        return list(values.dt.strftime("%Y-%m-%d" if at_midnight else "%Y-%m-%d %H:%M:%S"))
+        return [format_time(value) for value in values]
     if values.dtype.kind == "i":
         return [f"{value:,}" for value in values]
     if name in _SHARES:
-        return ["–" if math.isnan(value) else f"{value:.1%}" for value in values]
+        return ["-" if math.isnan(value) else f"{value:.1%}" for value in values]
     if values.dtype.kind == "f":
         parts = [part for part in (name, f"{name}_low", f"{name}_high") if part in table]
         return [number_text(*row) for row in table[parts].to_numpy().tolist()]
@@ -77,7 +79,7 @@ def table_text(table: "pd.DataFrame") -> str:
 
 def report_html(
     tables: Mapping[str, "pd.DataFrame"],
-    svgs: Mapping[str, bytes],
+    svgs: Mapping[int, bytes],
     manifest: Manifest,
     notes: Sequence[str],
 ) -> str:
@@ -88,7 +90,7 @@ def report_html(
     template = files("wikisr.display").joinpath("report.html").read_text(encoding="utf-8")
     values: dict[str, Any] = {
         "tables": {name: columns(table) for name, table in tables.items()},
-        "figures": {name: base64.b64encode(svg).decode() for name, svg in svgs.items()},
+        "figures": {number: base64.b64encode(svg).decode() for number, svg in svgs.items()},
         "dates": _cells(tables["growth"], "date"),
         "manifest": manifest,
         "source": manifest["source"],
@@ -97,3 +99,37 @@ def report_html(
         "citation": paper.CITATION,
     }
     return environment.from_string(template).render(values)
+
+
+def evaluation_text(result: Evaluation) -> str:
+    """Return one evaluation as a few lines for a terminal."""
+    data, wiki = result.dataset, result.manifest["source"]["wiki"]
+    lines = {
+        "Dataset": data.title + (f" ({data.credit})" if data.credit else ""),
+        "Measure": f"{result.measure.name} on {wiki} at {format_time(result.time)}",
+    }
+    if isinstance(result, ChoiceEvaluation):
+        attempted = f"{result.attempted} of {result.problems} problems attempted"
+        lines["Coverage"] = f"{result.coverage:.1%} ({attempted})"
+        lines |= {"Accuracy": number_text(result.accuracy), "H": number_text(result.h)}
+        return _listing(lines)
+    lines["Coverage"] = f"{result.coverage:.1%} ({result.covered} of {result.pairs} pairs)"
+    if result.withheld:
+        return _listing(lines | {"Spearman": f"withheld: {result.withheld}"})
+    lines["Spearman"] = number_text(result.spearman, result.spearman_low, result.spearman_high)
+    lines["Pearson"] = number_text(result.pearson, result.pearson_low, result.pearson_high)
+    return _listing(lines)
+
+
+def comparison_text(test: Comparison) -> str:
+    """Return a significance test as a few lines for a terminal."""
+    lines = {"Shared": f"{test.shared} covered by both"}
+    if test.withheld:
+        return _listing(lines | {"Difference": f"withheld: {test.withheld}"})
+    lines[test.statistic.capitalize()] = f"{test.first:.3f} and {test.second:.3f} on those"
+    difference = number_text(test.difference, test.difference_low, test.difference_high)
+    return _listing(lines | {"Difference": f"{difference}, p = {test.p_value:.3f}"})
+
+
+def _listing(lines: Mapping[str, str]) -> str:
+    return "\n".join(f"{label:<12}{text}" for label, text in lines.items())

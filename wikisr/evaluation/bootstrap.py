@@ -100,7 +100,9 @@ def draws(items: int, seed: int, resamples: int) -> Iterator[Floats]:
         yield np.bincount(drawn.ravel(), minlength=rows * items).reshape(rows, items).astype(float)
 
 
-def resampled_spearman(scores: Floats, ratings: Floats, seed: int, resamples: int) -> Floats:
+def resampled_spearman(
+    scores: Floats, ratings: Floats, seed: int, resamples: int = RESAMPLES
+) -> Floats:
     """Return ρ for each row of scores (rows) in each of the same resamples (columns)."""
     people, measures = _Ranker(ratings), [_Ranker(row) for row in scores]
     blocks = []

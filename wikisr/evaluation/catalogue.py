@@ -42,6 +42,10 @@ class Published:
     def cached(self) -> Path:
         return home() / "datasets" / self.file
 
+    def suits(self, language: str) -> bool:
+        """Say whether the dataset is in the language of a wiki."""
+        return self.language == ("en" if language == "simple" else language.split("-")[0])
+
     def fetch(self) -> Path:
         """Return the checked file, downloading it unless the cache holds it."""
         import pooch
@@ -84,9 +88,8 @@ def find_published(name: str) -> Published | None:
 
 def names_for_language(language: str) -> list[str]:
     """Return the rated pairs and word-choice sets of a language, without parts of other sets."""
-    code = "en" if language == "simple" else language.split("-")[0]
     return [
         entry.name
         for entry in catalogue()
-        if entry.language == code and entry.kind != "words" and not entry.part_of
+        if entry.suits(language) and entry.kind != "words" and not entry.part_of
     ]

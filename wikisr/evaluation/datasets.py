@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -42,6 +43,10 @@ class _Dataset:
     def credit(self) -> str | None:
         return self.published.credit if self.published else None
 
+    def is_foreign_to(self, language: str) -> bool:
+        """Say whether the dataset is known to be in another language than a wiki."""
+        return self.published is not None and not self.published.suits(language)
+
     def records(self) -> list[tuple[Any, ...]]:
         """Return the content as rows, which `load_dataset` reads back."""
         raise NotImplementedError
@@ -53,13 +58,14 @@ class _Dataset:
         credit = f" ({self.credit})" if self.credit else ""
         return f"<{type(self).__name__} {self.title}: {len(self)} rows{credit}>"
 
+    @cached_property
     def fingerprint(self) -> str:
-        """Return a SHA-256 of the words and ratings, the same however the file was saved."""
+        """A SHA-256 of the words and ratings, the same however the file was saved."""
         return hashlib.sha256(json.dumps(self.records()).encode()).hexdigest()
 
     def describe(self) -> dict[str, Any]:
         """Return the dataset's entry in a manifest."""
-        facts = {"name": self.name, "size": len(self), "content_sha256": self.fingerprint()}
+        facts = {"name": self.name, "size": len(self), "content_sha256": self.fingerprint}
         if entry := self.published:
             return facts | {"credit": entry.credit, "url": entry.url, "sha256": entry.sha256}
         if self.path:
@@ -88,6 +94,10 @@ class WordChoice(_Dataset):
     """Problems of choosing the candidate that is closest to a target word."""
 
     problems: list[Problem]
+
+    @property
+    def answers(self) -> list[int]:
+        return [problem.answer for problem in self.problems]
 
     def records(self) -> list[tuple[Any, ...]]:
         return [(p.target, *p.candidates, p.answer + 1) for p in self.problems]

@@ -4,6 +4,7 @@ import json
 import os
 import platform
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
@@ -43,9 +44,14 @@ def build_manifest(
         "datasets": [dataset.describe() for dataset in datasets],
         "settings": settings,
         "seed": seed,
-        "versions": {"wikisr": __version__, "python": platform.python_version()}
-        | {library: version(library) for library in _LIBRARIES},
+        "versions": dict(_versions()),
     }
+
+
+@cache
+def _versions() -> dict[str, str]:
+    own = {"wikisr": __version__, "python": platform.python_version()}
+    return own | {library: version(library) for library in _LIBRARIES}
 
 
 def with_manifest(table: Labelled, manifest: Manifest) -> Labelled:

@@ -6,12 +6,20 @@ CITATION = (
     "Torsten Zesch and Iryna Gurevych (2010). The More the Better? Assessing the Influence of "
     "Wikipedia's Growth on Semantic Relatedness Measures."
 )
-LANGUAGE = "de"
+DIFFERENCES = (
+    "The paper's counts are of the German Wikipedia. Later dumps lack the pages deleted since, so "
+    "their counts are lower. The published word-choice file has 984 of the paper's 1,008 problems."
+)
 DATASETS = ("gur65", "gur350", "rdwp-de")
-MEASURES = ("path", "gloss", "concept_vector", "link_vector")
+MEASURES = (
+    "path:disambiguation_suffix=false",
+    "gloss:disambiguation_suffix=false",
+    "concept_vector",
+    "link_vector:disambiguation_suffix=false",
+)
 # The paper's text says 183 days, but its table steps by 182.
-STEP = timedelta(days=182)
-DATES = tuple(datetime(2002, 12, 1, tzinfo=UTC) + STEP * step for step in range(13))
+STEP = "182D"
+DATES = tuple(datetime(2002, 12, 1, tzinfo=UTC) + timedelta(days=182 * step) for step in range(13))
 TABLE_1 = {
     "articles": (
         *(8_596, 19_236, 37_999, 93_930, 173_837, 246_113, 338_887),
