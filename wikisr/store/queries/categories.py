@@ -14,7 +14,7 @@ _ARTICLE_MEMBERSHIPS = """category_link_at(%(t)s) c
 
 def of_pages(moment: Moment, page_ids: Sequence[int]) -> dict[int, list[str]]:
     rows = moment.rows(
-        """select page_id, array_agg(category_title order by position)
+        """select page_id, array_agg(category_title::text order by position)
         from category_link_at(%(t)s) where page_id = any(%(ids)s::int[]) group by page_id""",
         ids=list(page_ids),
     )
