@@ -1,13 +1,14 @@
 """A wiki's whole history."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from types import MethodType
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from wikisr.api.revision import Revision
 from wikisr.api.snapshot import Snapshot
-from wikisr.errors import NotFoundError, WikiChangedError
+from wikisr.errors import NotFoundError, UsageError, WikiChangedError
+from wikisr.measures import DEFAULT_MEASURE
 from wikisr.reader import Reader
 from wikisr.store import catalogue
 from wikisr.store.database import Database
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from wikisr.api.info import WikiInfo
-    from wikisr.evaluation.study import Study
+    from wikisr.api.study import Study
+    from wikisr.api.words import WordLike
+    from wikisr.evaluation.dates import Dates, Span
+    from wikisr.measures import MeasureLike
 
 Result = TypeVar("Result")
 
@@ -56,6 +60,11 @@ class Wiki:
     def __repr__(self) -> str:
         return f"<Wiki {self.name} in {self.database.label}>"
 
+    def _repr_html_(self) -> str:
+        from wikisr.display.reprs import wiki_html
+
+        return self.read(wiki_html)
+
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Wiki) and (self.database, self.name) == (
             other.database,
@@ -78,11 +87,16 @@ class Wiki:
 
     def read(self, compute: Callable[[Reader], Result], time: datetime | None = None) -> Result:
         """Return `compute(reader)`, starting over if an import finishes meanwhile."""
-        times = None if time is None else [time]
+        return self.read_many(lambda readers: compute(readers[0]), None if time is None else [time])
+
+    def read_many(
+        self, compute: Callable[[list[Reader]], Result], times: "Sequence[Time] | None"
+    ) -> Result:
+        """Return `compute(readers)`, starting over if an import finishes meanwhile."""
         try:
-            return compute(self.readers(times)[0])
+            return compute(self.readers(times))
         except WikiChangedError:
-            return compute(self.readers(times)[0])
+            return compute(self.readers(times))
 
     @property
     def lifespan(self) -> tuple[datetime, datetime]:
@@ -103,6 +117,87 @@ class Wiki:
 
         columns, rows = run_sql(self.database, self.name, query, parameters)
         return pd.DataFrame(rows, columns=columns)
+
+    def growth(
+        self,
+        dates: "Dates | None" = None,
+        *,
+        every: "Span | None" = None,
+        start: "Time | None" = None,
+        end: "Time | None" = None,
+    ) -> "pd.DataFrame":
+        """Return the numbers of articles, redirects, categories and links, indexed by date."""
+        from wikisr.api.timelines import growth
+
+        return growth(self, {"dates": dates, "every": every, "start": start, "end": end})
+
+    def timeline(
+        self,
+        a: "WordLike",
+        b: "WordLike",
+        every: "Span | None" = None,
+        *,
+        start: "Time | None" = None,
+        end: "Time | None" = None,
+        dates: "Dates | None" = None,
+        measure: "MeasureLike" = DEFAULT_MEASURE,
+        window: "Span | None" = None,
+        percentile: bool = False,
+        controls: int = 200,
+        seed: int = 0,
+    ) -> "pd.Series[float]":
+        """Return a pair's scores by date; nan where it is not covered.
+
+        With `window` they are medians, and with `percentile` percentiles: see `timelines`.
+        """
+        from wikisr.api.timelines import timeline
+        from wikisr.evaluation.tracking import Tracking
+
+        timing = {"dates": dates, "every": every, "start": start, "end": end}
+        tracking = Tracking(window=window, percentile=percentile, controls=controls, seed=seed)
+        return timeline(self, (a, b), measure, timing, tracking)
+
+    def timelines(
+        self,
+        pairs: Any,
+        every: "Span | None" = None,
+        *,
+        start: "Time | None" = None,
+        end: "Time | None" = None,
+        dates: "Dates | None" = None,
+        measure: "MeasureLike | None" = None,
+        measures: "MeasureLike | Iterable[MeasureLike] | None" = None,
+        window: "Span | None" = None,
+        percentile: bool = False,
+        controls: int = 200,
+        seed: int = 0,
+        evidence: bool = True,
+        reverted_within: "Span" = "7D",
+    ) -> "pd.DataFrame":
+        """Return a row for each pair, measure and date. `pairs` may be a file or a dataset's name.
+
+        `every` is a step such as "30D", "monthly" or "yearly" from `start` to `end`, by default
+        across the wiki's life; `dates` lists them instead. `window` adds the median over that
+        time before each date. `percentile` adds the rank among `controls` seeded pairs of like
+        frequency. `evidence` adds what each score rests on, and flags those whose
+        revisions were `reverted_within` that time.
+        """
+        from wikisr.api.timelines import timelines
+        from wikisr.evaluation.tracking import Tracking
+
+        if measure is not None and measures is not None:
+            raise UsageError("Give either measure= or measures=, not both.")
+        chosen = next(given for given in (measures, measure, DEFAULT_MEASURE) if given is not None)
+        timing = {"dates": dates, "every": every, "start": start, "end": end}
+        tracking = Tracking(
+            evidence=evidence,
+            reverted_within=reverted_within,
+            window=window,
+            percentile=percentile,
+            controls=controls,
+            seed=seed,
+        )
+        return timelines(self, pairs, chosen, timing, tracking)
 
     def study(self, out: "str | PathLike[str] | None" = None, **options: Any) -> "Study":
         """Run the growth paper's experiments, and write tables, figures and a report to `out`."""

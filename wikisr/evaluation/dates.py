@@ -95,10 +95,10 @@ def parse_step(step: Span) -> timedelta | Months:
 def parse_duration(span: Span) -> timedelta:
     """Read a stretch of time, in which a month is a twelfth of 365 days."""
     step = parse_step(span)
-    length = step.months * 365 * _DAY / 12 if isinstance(step, Months) else step
-    if length > 36_500 * _DAY:
+    days = step.months * 365 / 12 if isinstance(step, Months) else step / _DAY
+    if days > 36_500:
         raise UsageError(f"{span!r} is more than a century. Give a shorter stretch of time.")
-    return length
+    return timedelta(seconds=round(days * 86_400))
 
 
 def _listed(dates: Dates) -> list[datetime]:

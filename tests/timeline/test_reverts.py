@@ -1,0 +1,88 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from tests.wikis import page
+from wikisr.evaluation.reverts import time_of_revert
+from wikisr.measures import PAPER_MEASURES
+from wikisr.store.queries.reverts import Edit
+
+START = datetime(2005, 1, 1, tzinfo=UTC)
+BAD, DURING, UNDONE = "2006-01-01T10:00", "2006-01-01T10:30", "2006-01-01T11:00"
+
+
+def vandalised(title, good, bad, undone=UNDONE):
+    return page(title, good, (BAD, bad), (undone, good))
+
+
+def flags(wiki, pairs, measure, date=DURING, **options):
+    rows = wiki.timelines(pairs, dates=[date], measure=measure, **options)
+    assert list(rows.reverted) == list(rows.reverted_revisions.notna())
+    return list(rows.reverted_revisions.fillna(""))
+
+
+@pytest.mark.parametrize(
+    ("texts", "shown", "revert"),
+    [
+        ("aba", 1, 2),
+        ("abc", 1, None),
+        ("abcda", 2, 4),
+        ("abcba", 2, 4),  # undone step by step
+        ("abb", 1, None),  # a move repeats the text
+        ("aaba", 1, None),
+        ("ababa", 1, 2),  # the vandal strikes twice
+        ("ababa", 2, None),
+        ("ababac", 2, None),
+        ("ababa", 3, 4),
+    ],
+)
+def test_the_text_that_stays_wins(texts, shown, revert):
+    edits = [Edit(START + timedelta(minutes=n), n, 1) for n in range(len(texts))]
+    found = time_of_revert(edits, shown, dict(enumerate(texts)), timedelta(days=1))
+    assert found == (revert and edits[revert].time)
+
+
+@pytest.mark.parametrize("measure", PAPER_MEASURES)
+def test_only_the_vandalised_minutes_are_flagged(demo, measure):
+    times = ["10:01:59", "10:02:00", "10:08:59", "10:09:00"]
+    dates = [f"2007-03-14T{time}" for time in times]
+    rows = demo.timelines([("Cat", "Dog"), ("Apple", "Pear")], dates=dates, measure=measure)
+    assert list(rows.reverted) == [False, True, True, False] + [False] * 4
+    assert rows.reverted_revisions[1] == str(demo.at(dates[1]).page("Cat").revision.id)
+
+
+def test_article_measures_rest_on_senses_and_the_pages_that_lead_to_them(make_wiki):
+    wiki = make_wiki(
+        page("Cat", "fur"),
+        page("Dog", "fur"),
+        vandalised("Kitten", "#REDIRECT [[Cat]]", "lol"),
+        vandalised("Pet (disambiguation)", "[[Cat]] {{Disambiguation}}", ""),
+        vandalised("Wolf", "fur", "lol", undone="2006-01-20"),
+        page("Fox", "fur", (BAD, "red"), (UNDONE, "den")),  # as long, but no revert
+    )
+    pairs = [(word, "Dog") for word in ("Cat", "Kitten", "Pet", "Wolf", "Fox")]
+    assert flags(wiki, pairs, "gloss") == ["", "3002", "4002", "", ""]
+    assert flags(wiki, pairs, "gloss", reverted_within="30D") == ["", "3002", "4002", "5002", ""]
+
+
+def test_word_measures_rest_on_the_articles_that_hold_or_lost_the_words(make_wiki):
+    wiki = make_wiki(
+        page("One", "cat dog apple pear car bus"),
+        vandalised("Spammed", "stone", "stone cat cat cat poop"),
+        vandalised("Blanked", "apple apple", ""),
+        vandalised("Elsewhere", "car", "car lol"),
+        *(page(f"Common {n}", "north south " * 20) for n in range(60)),
+        vandalised("Compass", "needle", "needle north"),
+    )
+    pairs = [
+        ("cat", "dog"),
+        ("apple", "pear"),
+        ("car", "bus"),  # the vandal left its count alone
+        ("north", "south"),  # too slight to matter
+        ("poop", "dog"),  # covered thanks to the vandal
+        ("cat and apple", "bus"),
+        (wiki.at().page("Elsewhere"), "bus"),
+    ]
+    expected = ["2002", "3002", "", "", "2002", "2002 3002", "4002"]
+    assert flags(wiki, pairs, "concept_vector") == expected
+    assert flags(wiki, pairs, "concept_vector", UNDONE) == [""] * len(pairs)

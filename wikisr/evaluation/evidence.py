@@ -1,0 +1,132 @@
+"""What many scores at one time rest on: senses, revisions, article counts, reverted edits."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from functools import partial
+from itertools import chain, product
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisr.evaluation.occurrences import Occurrences
+from wikisr.evaluation.reverts import find_reverts, shown_revisions
+from wikisr.measures import ArticleMeasure, Measure
+from wikisr.reader import Article, Pair, Reader, Word
+from wikisr.store.queries import reverts
+from wikisr.wikitext import MAIN
+
+
+class Side(NamedTuple):
+    """One word of a pair. None is what a measure of this kind does not rest on."""
+
+    sense: str | None = None  # the title of the article that gave the score
+    page: int | None = None
+    revision: int | None = None
+    senses: int | None = None  # how many the word had
+    articles: int | None = None  # that contain the word
+
+
+class Evidence(NamedTuple):
+    a: Side = Side()
+    b: Side = Side()
+    shared_articles: int | None = None
+    reverted: tuple[int, ...] | None = None  # revisions; None if that cannot be told
+
+
+def witness(
+    reader: Reader, measure: Measure, pairs: Sequence[Pair], within: timedelta
+) -> Callable[[Reader], list[Evidence]]:
+    """Return a function that gives each pair's evidence at any time of `reader`'s wiki."""
+    if isinstance(measure, ArticleMeasure):
+        return partial(_of_articles, measure, pairs, within)
+    if measure.sums_phrases:
+        return partial(_of_words, Occurrences(reader, measure, pairs), pairs, within)
+    return lambda _: [Evidence()] * len(pairs)
+
+
+def _of_articles(
+    measure: ArticleMeasure, pairs: Sequence[Pair], within: timedelta, reader: Reader
+) -> list[Evidence]:
+    words = list(dict.fromkeys(chain.from_iterable(pairs)))
+    senses = measure.senses(reader, words)
+    # Vandalism can also make a sense lose, or cut the way to it, so all of these pages count.
+    entries = _entry_pages(reader, words, measure.disambiguation_suffix)
+    pages = {word: {*senses[word], *entries[word]} for word in words}
+    undone = find_reverts(reader, chain.from_iterable(pages.values()), within)
+    best = _best_senses(reader, measure, [(senses[a], senses[b]) for a, b in pairs])
+    sides = _sides(reader, [page for both in best for page in both if page is not None])
+    return [
+        Evidence(
+            sides.get(first, Side())._replace(senses=len(senses[a])),
+            sides.get(second, Side())._replace(senses=len(senses[b])),
+            reverted=tuple(
+                sorted(undone[p].revision for p in undone.keys() & (pages[a] | pages[b]))
+            ),
+        )
+        for (a, b), (first, second) in zip(pairs, best, strict=True)
+    ]
+
+
+def _of_words(
+    occurrences: Occurrences, pairs: Sequence[Pair], within: timedelta, reader: Reader
+) -> list[Evidence]:
+    pinned = [word.id for word in chain.from_iterable(pairs) if isinstance(word, Article)]
+    sides, undone = _sides(reader, pinned), find_reverts(reader, pinned, within)
+
+    def side(word: Word, articles: int) -> Side:
+        return sides.get(word.id, Side()) if isinstance(word, Article) else Side(articles=articles)
+
+    found = []
+    for (a, b), usage in zip(pairs, occurrences.at(reader, within), strict=True):
+        own = [word.id for word in (a, b) if isinstance(word, Article)]
+        reverted = {*usage.reverted, *(undone[page].revision for page in own if page in undone)}
+        first, second = side(a, usage.articles_a), side(b, usage.articles_b)
+        found.append(
+            Evidence(first, second, None if own else usage.shared, tuple(sorted(reverted)))
+        )
+    return found
+
+
+def _best_senses(
+    reader: Reader, measure: ArticleMeasure, senses: Sequence[tuple[Sequence[int], Sequence[int]]]
+) -> list[tuple[int | None, int | None]]:
+    """Return the senses that gave each score; without a score, a word's only sense."""
+    choices = [list(product(first, second)) for first, second in senses]
+    contested = list({pair: None for options in choices if len(options) > 1 for pair in options})
+    scores = measure.compare(reader, contested) if contested else ()
+    covered = {pair: s for pair, s in zip(contested, scores, strict=True) if not np.isnan(s)}
+    return [
+        max(options, key=lambda pair: covered.get(pair, -np.inf))
+        if covered.keys() & options
+        else (_only(first), _only(second))
+        for options, (first, second) in zip(choices, senses, strict=True)
+    ]
+
+
+def _only(pages: Sequence[int]) -> int | None:
+    return pages[0] if len(pages) == 1 else None
+
+
+def _sides(reader: Reader, page_ids: Sequence[int]) -> dict[int | None, Side]:
+    revisions = shown_revisions(reader, page_ids)
+    titles = reader.pages.titles(page_ids)
+    return {page: Side(title, page, revisions.get(page)) for page, title in titles.items()}
+
+
+def _entry_pages(reader: Reader, words: Sequence[Word], suffix: bool) -> dict[Word, list[int]]:
+    """Return the pages that bear each word as their title: redirects and disambiguations too."""
+    endings = reader.site.language_facts.disambiguation_suffixes if suffix else ()
+    titles = {
+        word: [title.text, *(f"{title.text} {ending}" for ending in endings)]
+        for word in words
+        if isinstance(word, str)
+        and (title := reader.site.parse_title(word))
+        and title.namespace == MAIN
+    }
+    pages = reverts.pages_titled(reader.moment, list(chain.from_iterable(titles.values())))
+    return {
+        word: [word.id]
+        if isinstance(word, Article)
+        else [pages[title] for title in titles.get(word, ()) if title in pages]
+        for word in words
+    }
