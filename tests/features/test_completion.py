@@ -59,7 +59,7 @@ def test_tau_b_is_averaged_over_the_targets_that_have_one(pets, tmp_path, cli):
 
 def test_scores_run_the_other_way_and_judges_are_averaged(tmp_path):
     path = tmp_path / "rankings.csv"
-    path.write_text("Judge;Target;Candidate;Score\nA;cat;film;1\nB;Cat;film;2\nA;cat;art;4,5\n")
+    path.write_text("Judge;Target;Candidate;Score\nA;cat;film;1\nB;Cat.;film;2\nA;cat;art;4,5\n")
     assert read_rankings(path) == {"cat": {"film": 1.5, "art": 4.5}}
 
 

@@ -105,3 +105,9 @@ def test_one_command_makes_both_tables(pets, rated, cli, tmp_path, monkeypatch):
     assert second.loc["mc30", "coverage"].tolist() == [1, 0]
     alone, combined = second.loc["own", "pearson"]
     assert combined > alone + 0.2
+
+
+def test_the_tables_refuse_a_dataset_in_another_language(pets):
+    shared("gold/gur65")
+    with pytest.raises(DatasetError, match="WordNet is English"):
+        pets.at().feature_tables(datasets=["gur65"])

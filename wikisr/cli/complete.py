@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from wikisr.cli import options
+from wikisr.cli.datasets import reading_options
 from wikisr.cli.features import feature_options, out_option
 
 
@@ -21,13 +22,14 @@ from wikisr.cli.features import feature_options, out_option
     help="Rank by nr1, similarity, leftness1, nr2, rp or leftness2.",
 )
 @click.option("--sample", type=int, metavar="COUNT", help="List candidates for random words.")
-@click.option("--words", default="gsl", show_default=True, metavar="LIST", help="Sample from here.")
+@click.option("--word-list", default="gsl", metavar="FILE", help="Sample from these words instead.")
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @click.option(
     "--rankings",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Score each feature against people's: columns target, candidate, and rank or score.",
 )
+@reading_options
 @out_option
 @feature_options
 def command(
@@ -35,7 +37,7 @@ def command(
     n: int,
     feature: str,
     sample: int | None,
-    words: str,
+    word_list: str,
     seed: int,
     rankings: Path | None,
     out: Path | None,
@@ -54,11 +56,12 @@ def command(
 
     if sum(given is not None for given in (word, sample, rankings)) != 1:
         raise click.UsageError("Give one of these: a WORD, --sample or --rankings.")
+    reading = {name: chosen.pop(name) for name in ("words", "header", "sheet", "encoding")}
     features = options.open_snapshot(wiki, url, at).category_features(**chosen)
     if rankings is not None:
-        table = evaluate_completion(features, rankings).summary
+        table = evaluate_completion(features, rankings, **reading).summary
     elif sample is not None:
-        table = candidate_lists(features, words, sample=sample, seed=seed, n=n, feature=feature)
+        table = candidate_lists(features, word_list, sample=sample, seed=seed, n=n, feature=feature)
     else:
         manifest = build_manifest(
             features.reader, word=word, feature=feature, **features.settings()

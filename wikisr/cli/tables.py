@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from wikisr.cli import options
+from wikisr.cli.datasets import reading_options, score_option
 from wikisr.cli.features import feature_options
 
 
@@ -24,6 +25,8 @@ from wikisr.cli.features import feature_options
     type=click.Path(file_okay=False, path_type=Path),
     help="Also write table1.csv and table2.csv into this folder.",
 )
+@score_option
+@reading_options
 @feature_options
 def command(
     datasets: tuple[str, ...],
@@ -38,10 +41,13 @@ def command(
     They correlate people's ratings with the WordNet measures, alone and with each feature.
     """
     from wikisr.display.tables import write_table
+    from wikisr.evaluation import load_word_pairs
     from wikisr.evaluation.feature_tables import PAPER_DATASETS
 
+    reading = {name: chosen.pop(name) for name in ("score", "words", "header", "sheet", "encoding")}
     snapshot = options.open_snapshot(wiki, url, at)
-    tables = snapshot.feature_tables(datasets=datasets or PAPER_DATASETS, **chosen)
+    rated = [load_word_pairs(dataset, **reading) for dataset in datasets or PAPER_DATASETS]
+    tables = snapshot.feature_tables(datasets=rated, **chosen)
     click.echo(tables)
     if out:
         write_table(tables.table1, out / "table1.csv")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from wikisr import wikitext
 from wikisr.errors import DatasetError, UsageError
 from wikisr.evaluation.datasets import load_word_list
 from wikisr.evaluation.manifest import build_manifest, with_manifest
@@ -101,31 +102,41 @@ def _tau(people: Sequence[float], scores: np.ndarray) -> float:
     return float(kendalltau(people, scores).statistic)
 
 
-def read_rankings(source: Source, **options: Any) -> Rankings:
+def read_rankings(
+    source: Source, *, words: Sequence[str | int] | None = None, **options: Any
+) -> Rankings:
     """Read the columns `target`, `candidate`, and `rank` (1 is best) or `score` (high is best).
 
-    Rows that repeat a pair, one for each judge, are averaged. `options` go to `read_table`.
+    Rows that repeat a pair, one for each judge, are averaged. `words` chooses other columns
+    for target and candidate, and `options` go to `read_table`.
     """
     table = read_table(source, **options)
-    (target, candidate), column, sign = _ranking_columns(table)
+    (target, candidate), column, sign = _ranking_columns(table, words)
     judgments: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     rows = zip(table.texts(target), table.texts(candidate), table.numbers(column), strict=True)
+    spellings: dict[tuple[str, ...], str] = {}  # "Cat" and "cat." are one word
+
+    def spelling(text: str) -> str:
+        return spellings.setdefault(tuple(wikitext.words(text)), text)
+
     for first, second, value in rows:
-        judgments[first.lower()][second.lower()].append(sign * value)
+        judgments[spelling(first)][spelling(second)].append(sign * value)
     return {
         first: {second: fmean(values) for second, values in ranking.items()}
         for first, ranking in judgments.items()
     }
 
 
-def _ranking_columns(table: Table) -> tuple[tuple[int, int], int, int]:
+def _ranking_columns(
+    table: Table, chosen: Sequence[str | int] | None
+) -> tuple[Sequence[int], int, int]:
     """Return the columns of the two words, that of the judgments, and which way these run."""
     header = table.header or ()
-    words = named_pair(header)
+    words = list(map(table.column, chosen)) if chosen else named_pair(header) or ()
     signs = [
         (i, _SIGNS[name_key(name)]) for i, name in enumerate(header) if name_key(name) in _SIGNS
     ]
-    if words is None or len(signs) != 1:
+    if len(words) != 2 or len(signs) != 1:
         raise DatasetError(
             f"{table.name} must name its columns: target, candidate, and either rank (1 is best) "
             f"or score (highest is best). It has {table.labels(range(len(table.rows[0].cells)))}."

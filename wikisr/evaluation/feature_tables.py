@@ -76,9 +76,7 @@ def feature_tables(
     import pandas as pd
 
     features = CategoryFeatures(reader, **options)
-    rated = [load_word_pairs(dataset) for dataset in datasets]
-    if not rated or len({dataset.name for dataset in rated}) < len(rated):
-        raise DatasetError("Give at least one dataset, and no two with the same name.")
+    rated = _load(datasets, reader.site.language_facts.code)
     scores = {dataset: score_columns(reader, WORDNET_MEASURES, dataset.pairs) for dataset in rated}
     table1 = pd.DataFrame(
         {"measure": measure.name, "dataset": dataset.name}
@@ -92,6 +90,20 @@ def feature_tables(
         table2 = pd.DataFrame(list(counted))
     manifest = build_manifest(reader, WORDNET_MEASURES, rated, seed, **features.settings())
     return FeatureTables(with_manifest(table1, manifest), with_manifest(table2, manifest))
+
+
+def _load(datasets: Sequence[DatasetSource], language: str) -> list[WordPairs]:
+    rated = list(map(load_word_pairs, [datasets] if isinstance(datasets, str) else datasets))
+    if not rated or len({dataset.name for dataset in rated}) < len(rated):
+        raise DatasetError("Give at least one dataset, and no two with the same name.")
+    for dataset in rated:
+        if dataset.is_foreign_to(language) or dataset.is_foreign_to("en"):
+            raise DatasetError(
+                f"WordNet is English, {dataset.title} is in {dataset.language!r} and the wiki in "
+                f"{language!r}. Use an English wiki and dataset, or `cross_validate` with other "
+                "measures."
+            )
+    return rated
 
 
 def _best_measure(table1: "pd.DataFrame") -> int:
@@ -138,6 +150,5 @@ def _table2_rows(
 def _wide(table: "pd.DataFrame", column: str) -> str:
     wide = table.pivot(index="measure", columns="dataset", values=column)
     wide = wide.loc[table["measure"].unique(), table["dataset"].unique()]
-    return wide.rename_axis(index=None, columns=None).to_string(
-        float_format="{:.2f}".format, na_rep="-"
-    )
+    wide = wide.rename_axis(index=None, columns=None)
+    return str(wide.to_string(float_format="{:.2f}".format, na_rep="-"))
