@@ -22,8 +22,9 @@ MAX_SECONDS = 8
 MAX_TOKENS = 1_500_000
 
 # Work is characters times the places from which the parser may read them again.
-_SMALL_WORK = 20_000_000
-_MARKUP = "{[<=&\n"
+_WORK_WITHOUT_HIDING = 2_000_000
+_WORK_WITHOUT_TRIAL = 40_000_000
+_MARKUP = "{[<=&*#:;\n"
 _BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]|\{\||\|\}(?!\})|<!--|-->|</?[A-Za-z]\w*+(?![^<>]*/>)")
 _OPENER_OF = {"}}": "{{", "]]": "[[", "|}": "{|", "-->": "<!--"}
 # XML forbids these control characters, so no dump's text has them.
@@ -39,12 +40,14 @@ class Section(Wikicode):
     @property
     def title(self) -> str:
         """The heading without markup; empty for the lead."""
-        return self._heading.title.strip_code().strip() if self._heading else ""
+        if self._heading is None:
+            return ""
+        return re.sub("'{2,}", "", self._heading.title.strip_code()).strip()
 
     @property
     def level(self) -> int:
         """2 for `== Heading ==`, and so on; 0 for the lead."""
-        return self._heading.level if self._heading else 0
+        return 0 if self._heading is None else self._heading.level
 
     @property
     def _heading(self) -> Heading | None:
@@ -53,13 +56,12 @@ class Section(Wikicode):
 
 def parse(text: str, title: str) -> Wikicode:
     """Return the tree of a page's text. Unbalanced quotes would derail it, so they stay text."""
-    if len(text) * sum(map(text.count, _MARKUP)) > _SMALL_WORK:
-        text = _hide_unclosed(text)
-        if not _is_tractable(text):
-            raise UsageError(
-                f"The markup of {title!r} is too tangled to parse at this time, which points to "
-                "vandalism. Use `text` or `plain_text`, or another time."
-            )
+    text = _hide_unclosed(text)
+    if len(text) * sum(map(text.count, _MARKUP)) > _WORK_WITHOUT_TRIAL and not _is_tractable(text):
+        raise UsageError(
+            f"The markup of {title!r} is too tangled to parse at this time, which points to "
+            "vandalism. Use `text` or `plain_text`, or another time."
+        )
     tokens = CTokenizer().tokenize(text, 0, True)
     for token in tokens:
         if "text" in token:
@@ -83,7 +85,7 @@ def _hide_unclosed(text: str) -> str:
         elif unclosed[opener]:
             unclosed[opener].pop()
     places = [place for kind in unclosed if not is_single(kind[1:]) for place in unclosed[kind]]
-    if len(places) * len(text) <= _SMALL_WORK:
+    if len(places) * len(text) <= _WORK_WITHOUT_HIDING:
         return text
     letters = list(text)
     for place in places:

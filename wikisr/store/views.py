@@ -16,40 +16,48 @@ from wikisr.times import parse_time
 # The start of the comment by which a schema of views is recognised.
 _MARK = "wikisr views "
 
-# No view groups or removes duplicates as a whole, which would stop a join from using indexes.
+# The planner reorders joins of up to eight relations, and each *_at function brings two or three.
+# So these read the tables: `{title}` stands for the rows of `title` that hold at the time. And no
+# view removes duplicates as a whole, which would keep a join from using indexes.
 _VIEWS = {
     "page (id, pageid, name, text, isdisambiguation)": """
-        select page_id, page_id, replace(title, ' ', '_'), revision_text(revision_id),
-            is_disambiguation
-        from page_at({t}) where namespace = 0 and not is_redirect""",
+        select page_id, page_id, replace(title, ' ', '_'),
+            (select revision_text(revision_id) from page_at({t}) where page_id = p.page_id),
+            exists (select from page_flag
+                    where flag = 'disambiguation' and page_id = p.page_id and during @> {instant})
+        from {title} p where namespace = 0 and not is_redirect""",
     "pagemapline (id, name, pageid, stem, lemma)": """
         select p.page_id, replace(p.title, ' ', '_'), d.target_id, null::text, null::text
-        from page_at({t}) p join destination_at({t}) d using (namespace, title)
+        from {title} p join {destination} d using (namespace, title)
         where namespace = 0 and d.target_namespace = 0""",
     "page_redirects (id, redirects)": """
         select pageid, name from {views}.pagemapline where id <> pageid""",
     "page_outlinks (id, outlinks)": """
-        select p.id, l.target_id from {views}.page p, lateral (
-            select distinct target_id from link_at({t})
-            where page_id = p.id and target_namespace = 0 and target_id <> p.id) as l""",
+        select p.id, o.target_id from {views}.page p, lateral (
+            select distinct d.target_id
+            from {link} l join {destination} d on d.title = l.target_title and d.namespace = 0
+            where l.page_id = p.id and d.target_namespace = 0 and d.target_id <> p.id) as o""",
     "page_inlinks (id, inlinks)": """
-        select p.id, l.page_id from {views}.page p, lateral (
-            select distinct page_id from link_at({t}) join {views}.page s on s.id = page_id
-            where target_id = p.id and page_id <> p.id) as l""",
+        select p.id, i.page_id from {views}.page p, lateral (
+            select distinct l.page_id
+            from {link} l join {destination} d on d.title = l.target_title and d.namespace = 0
+            join {views}.page source on source.id = l.page_id
+            where d.target_id = p.id and l.page_id <> p.id) as i""",
     "category (id, pageid, name)": """
-        select page_id, page_id, replace(title, ' ', '_') from category_at({t})""",
+        select page_id, page_id, replace(title, ' ', '_') from {title} c where namespace = 14""",
     "category_pages (id, pages)": """
         select c.page_id, p.id
-        from category_at({t}) c
-        join category_link_at({t}) l on l.category_title = c.title
-        join {views}.page p on p.id = l.page_id""",
+        from {title} c
+        join {category_link} l on l.category_title = c.title
+        join {views}.page p on p.id = l.page_id
+        where c.namespace = 14""",
     "page_categories (id, pages)": "select pages, id from {views}.category_pages",
     "category_outlinks (id, outlinks)": """
-        select parent.page_id, child.page_id
-        from category_at({t}) parent
-        join category_link_at({t}) l on l.category_title = parent.title
-        join category_at({t}) child on child.page_id = l.page_id
-        where child.page_id <> parent.page_id""",
+        select c.page_id, child.id
+        from {title} c
+        join {category_link} l on l.category_title = c.title
+        join {views}.category child on child.id = l.page_id
+        where c.namespace = 14 and child.id <> c.page_id""",
     "category_inlinks (id, inlinks)": "select outlinks, id from {views}.category_outlinks",
     """metadata (id, language, disambiguationcategory, maincategory, nrofpages, nrofredirects,
         nrofdisambiguationpages, nrofcategories, version)""": """
@@ -74,7 +82,7 @@ def create_views(moment: Moment, name: str) -> None:
     """Create the schema, or move views that were made for this wiki to the moment's time."""
     schema.check_name(name)
     time = moment.time.isoformat()
-    parts = {"t": f"{Literal(time).as_string()}::timestamptz", "views": quoted(name)}
+    parts = _parts(time) | {"views": quoted(name)}
     comment = _MARK + json.dumps({"wiki": moment.wiki, "time": time})
     with moment.database.session(moment.wiki) as session:
         with session.transaction():
@@ -111,6 +119,22 @@ def drop_views(database: Database, wiki: str, name: str) -> None:
             raise DatabaseError(
                 f"The views {name!r} are still in use: {dependents}. Drop or move those first."
             ) from None
+
+
+def _parts(time: str) -> dict[str, str]:
+    """Return the SQL for the time, and for the rows of each table that hold then."""
+    t = f"{Literal(time).as_string()}::timestamptz"
+    instant = f"(select instant from moment({t}))"
+    holds = f"valid_from <= {instant} and {instant} < valid_to"
+    is_published = "batch_id <= (select published_batch())"
+    return {
+        "t": t,
+        "instant": instant,
+        "title": f"(select * from title where {holds})",
+        "destination": f"(select * from destination where {holds})",
+        "link": f"(select * from link where {holds} and {is_published})",
+        "category_link": f"(select * from category_link where {holds} and {is_published})",
+    }
 
 
 def _is_own(session: Session, wiki: str, name: str) -> bool:
