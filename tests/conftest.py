@@ -5,18 +5,19 @@ import os
 import shutil
 import tempfile
 import uuid
+from contextlib import ExitStack
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
-from psycopg.conninfo import make_conninfo
 
 import wikisr
+from tests.servers import new_database
 from tests.shared_data import DATA, shared
 from tests.wikis import write_dump
 from wikisr.cli import main
 from wikisr.store import embedded
-from wikisr.store.database import Database, quoted
+from wikisr.store.database import Database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -42,19 +43,21 @@ def own_environment():
         patch.setenv("WIKISR_DATASET_MIRROR", str(DATA / "gold"))
         patch.setenv("NLTK_DATA", os.environ.get("NLTK_DATA", str(DATA / "nltk_data")))
         patch.setenv("MPLBACKEND", "agg")
-        if url := os.environ.get("WIKISR_TEST_URL"):
-            patch.setenv("WIKISR_DATABASE_URL", _create_database(Database.at(url)))
-        yield
-        embedded.stop()
-    shutil.rmtree(home)
+        with ExitStack() as stack:
+            stack.callback(shutil.rmtree, home)
+            stack.callback(embedded.stop)
+            if url := os.environ.get("WIKISR_TEST_URL"):
+                own = stack.enter_context(new_database(Database.at(url)))
+                patch.setenv("WIKISR_DATABASE_URL", own)
+            yield
 
 
 @pytest.fixture
-def empty_database(monkeypatch, tmp_path):
+def empty_database(monkeypatch):
     """A database without any wiki, which is the default during the test. Gives its URL."""
-    url = _create_database(Database.at())
-    monkeypatch.setenv("WIKISR_DATABASE_URL", url)
-    return url
+    with new_database(Database.at()) as url:
+        monkeypatch.setenv("WIKISR_DATABASE_URL", url)
+        yield url
 
 
 @pytest.fixture(scope="session")
@@ -105,10 +108,3 @@ def cli():
         )
 
     return run
-
-
-def _create_database(server):
-    name = f"wikisr_test_{uuid.uuid4().hex[:12]}"
-    with server.session() as session:
-        session.run(f"create database {quoted(name)}")
-    return make_conninfo("", **server.parameters() | {"dbname": name})

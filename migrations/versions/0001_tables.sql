@@ -78,6 +78,12 @@ create table piece (
 );
 create index on piece (page_id);
 
+-- Pages without a history, which must not appear at the times of other dumps.
+create table page_start (
+    page_id integer primary key,
+    starts_at timestamptz not null
+);
+
 -- Pages that a newer dump lacks.
 create table page_end (
     page_id integer primary key,

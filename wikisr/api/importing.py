@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from wikisr.dump import is_wiki_name
 from wikisr.errors import UsageError
 from wikisr.importer import ImportOptions, ImportResult, import_files, import_release
+from wikisr.store.catalogue import name_for_sample
 from wikisr.store.database import Database
 from wikisr.times import Time, parse_time
 
@@ -42,8 +43,9 @@ def demo(url: str | None = None) -> "Wiki":
     """Import the small invented wiki that comes with wikisr, and return it."""
     from wikisr.sample import DEMO_WIKI, sample_dump
 
+    name = name_for_sample(Database.at(url), DEMO_WIKI)
     with tempfile.TemporaryDirectory() as folder:
-        return import_dump(sample_dump(Path(folder)), DEMO_WIKI, url, is_sample=True)
+        return import_dump(sample_dump(Path(folder)), name, url, is_sample=True)
 
 
 def run_import(
@@ -57,12 +59,14 @@ def run_import(
     date: str | None = None,
     mirror: str | None = None,
     discard_downloads: bool = False,
+    namespaces: str | int | Iterable[str | int] | None = None,
     **more: Any,
 ) -> ImportResult:
     options = ImportOptions(
         wiki,
         until=None if until is None else parse_time(until),
         as_of=None if as_of is None else parse_time(as_of),
+        namespaces=None if namespaces is None else _as_list(namespaces),
         **more,
     )
     database = Database.at(url)
@@ -81,4 +85,9 @@ def run_import(
             "--current, --date, --mirror and --discard-downloads are for a wiki's name, such as "
             "simplewiki. For files, say what they are with --kind and --as-of."
         )
-    return import_files(database, map(Path, sources), options)
+    return import_files(database, [os.fspath(path) for path in sources], options)
+
+
+def _as_list(namespaces: str | int | Iterable[str | int]) -> list[str]:
+    given = [namespaces] if isinstance(namespaces, str | int) else namespaces
+    return [name.strip() for item in given for name in str(item).split(",")]

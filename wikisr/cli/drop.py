@@ -11,10 +11,14 @@ from wikisr.cli import options
 @options.url_option
 def command(name: str, yes: bool, url: str | None) -> None:
     """Delete the wiki NAME and all that was imported into it."""
-    from wikisr.api.wiki import Wiki
+    from wikisr.store.catalogue import drop_wiki
+    from wikisr.store.database import Database
+    from wikisr.store.schema import check_wiki
 
-    wiki = Wiki(name, url)
+    database = Database.at(url)
+    with database.session() as session:
+        check_wiki(session, name, may_be_older=True)
     if not yes:
-        click.confirm(f"Delete {name} from {wiki.database.label}?", abort=True, err=True)
-    wiki.drop()
+        click.confirm(f"Delete {name} from {database.label}?", abort=True, err=True)
+    drop_wiki(database, name)
     click.echo(f"Dropped {name}.")

@@ -50,7 +50,7 @@ def command(
     """
     from wikisr.api.importing import run_import
 
-    result = run_import(sources, wiki, url, namespaces=",".join(namespaces) or None, **more)
+    result = run_import(sources, wiki, url, namespaces=namespaces or None, **more)
 
     from wikisr.api.wiki import Wiki
     from wikisr.times import format_time

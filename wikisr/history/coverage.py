@@ -1,14 +1,17 @@
 """Which times a set of dump files can answer for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
+from wikisr.errors import UsageError
+from wikisr.times import format_time
 from wikisr.wikitext import Site
 
 LAST_PAGE_ID = 2**31 - 1
+_LONGEST_DUMP_RUN = timedelta(days=62)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Standing(NamedTuple):
     is_history: bool
     date: datetime  # of the dump that the file is a part of
     newest_time: datetime  # in that dump
+
+    @property
+    def shown_time(self) -> datetime:
+        """A dump takes days to write, and one of current revisions shows even the last edit."""
+        return self.date if self.is_history else max(self.date, self.newest_time)
 
     @property
     def horizon(self) -> datetime:
@@ -68,6 +76,12 @@ def assess(sources: Sequence[Source]) -> list[Standing]:
     for (is_history, declared), parts in dumps.items():
         newest = max(part.newest_time for part in parts)
         date = declared or newest
+        if not is_history and newest - date > _LONGEST_DUMP_RUN:
+            raise UsageError(
+                f"{parts[0].file_name} is dated {format_time(date)}, but its dump holds current "
+                f"revisions up to {format_time(newest)} and so cannot show that day. Give its true "
+                "date with --as-of, or import a pages-meta-history dump."
+            )
         # A dump is dated by the day it began, and may hold edits from later that day.
         date = max(date, min(newest, _midnight(date) + timedelta(days=1, seconds=-1)))
         standings += [Standing(part, is_history, date, newest) for part in parts]
@@ -78,27 +92,28 @@ def answerable_periods(
     standings: Sequence[Standing], history_horizon: datetime | None, horizon: datetime
 ) -> list[Period]:
     """Return the periods, given up to when every page's history and every page's state is known."""
-    periods = [Period(None, history_horizon)] if history_horizon else []
+    periods = [Period(None, min(history_horizon, horizon))] if history_horizon else []
     for standing in standings:
         if not standing.is_history and standing.date <= horizon:
-            shown = max(standing.date, standing.newest_time)
-            periods.append(Period(_midnight(standing.date), standing.date, shown))
+            periods.append(Period(_midnight(standing.date), standing.date, standing.shown_time))
     return list(dict.fromkeys(periods))
 
 
 def missing_page_ranges(sources: Sequence[Source]) -> list[tuple[int, int]]:
-    """Return the ids that lie before or between the ranges which the part files' names declare."""
-    if any(not source.is_part for source in sources):
-        return []
-    gaps, next_page = [], 1
-    for first, last, is_declared in sorted(
-        (*(source.declared_pages or source.held_pages), source.declared_pages is not None)
-        for source in sources
-    ):
-        if is_declared and first > next_page:
-            gaps.append((next_page, first - 1))
+    """Return the ids that lie before or between the ranges which a dump's part files declare."""
+    dumps = defaultdict(list)
+    for standing in assess(sources):
+        dumps[standing.is_history, standing.date].append(standing.source)
+    return sorted({gap for parts in dumps.values() for gap in _gaps(parts)})
+
+
+def _gaps(parts: Sequence[Source]) -> Iterator[tuple[int, int]]:
+    next_page = 1
+    for part in sorted(parts, key=lambda part: tuple(part.declared_pages or part.held_pages)):
+        first, last = part.declared_pages or part.held_pages
+        if part.declared_pages and first > next_page:
+            yield next_page, first - 1
         next_page = max(next_page, last + 1)
-    return gaps
 
 
 def _is_history(source: Source, *, when_unclear: bool) -> bool:

@@ -33,23 +33,23 @@ def find_landmarks(revisions: Sequence[Revision], site: Site) -> list[Landmark]:
 
     The ends let a history that came in pieces be joined; `revisions` are in order.
     """
-
-    def is_move(revision: Revision) -> bool:
-        return bool(revision.comment and parse_move(revision.comment, site))
-
     chosen = {0, len(revisions) - 1}
     for number, (before, after) in enumerate(pairwise(revisions)):
-        if _may_be_equal(before.text, after.text) and is_move(after):
+        if _may_be_equal(before.text, after.text) and move_summary(after.comment, site):
             chosen |= {number, number + 1}
     return [
-        Landmark(
-            revision.time,
-            revision.id,
-            None if revision.text is None else crc32(revision.text),
-            revision.comment if is_move(revision) else None,
-        )
+        landmark(revision.time, revision.id, revision.text, revision.comment, site)
         for revision in (revisions[number] for number in sorted(chosen))
     ]
+
+
+def landmark(time: int, id: int, text: bytes | None, comment: str | None, site: Site) -> Landmark:
+    return Landmark(time, id, None if text is None else crc32(text), move_summary(comment, site))
+
+
+def move_summary(comment: str | None, site: Site) -> str | None:
+    """Return an edit summary if it could be that of a move."""
+    return comment if comment and parse_move(comment, site) else None
 
 
 def recover_titles(
@@ -60,10 +60,9 @@ def recover_titles(
     A sighting is a dump's date and the title in that dump, oldest first. Each one is walked back
     through the moves, as far as the sighting before it.
     """
-    ordered = sorted({mark.id: mark for mark in landmarks}.values(), key=lambda mark: mark[:2])
     moves = [
         (after.time, *move)
-        for before, after in pairwise(ordered)
+        for before, after in pairwise(_merged(landmarks))
         if after.move_summary
         and _may_be_equal(before.checksum, after.checksum)
         and (move := parse_move(after.move_summary, site))
@@ -73,6 +72,16 @@ def recover_titles(
     for (start, end), (_, title) in zip(pairwise(borders), sightings, strict=True):
         namings += _walk_back(title, moves, start, end)
     return [naming for naming in namings if naming.start < naming.end]
+
+
+def _merged(landmarks: Iterable[Landmark]) -> list[Landmark]:
+    """Return each revision once and in order, with what any of its copies does not hide."""
+    merged: dict[int, Landmark] = {}
+    for mark in landmarks:
+        known = merged.setdefault(mark.id, mark)
+        checksum = known.checksum if mark.checksum is None else mark.checksum
+        merged[mark.id] = Landmark(*mark[:2], checksum, mark.move_summary or known.move_summary)
+    return sorted(merged.values(), key=lambda mark: mark[:2])
 
 
 def _walk_back(

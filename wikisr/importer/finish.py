@@ -1,24 +1,37 @@
 """The end of an import: all that crosses pages, then one commit that readers see."""
 
-from collections.abc import Iterator, Sequence
+import logging
+from collections.abc import Mapping, Sequence
 
 from wikisr.errors import DumpError
-from wikisr.history.coverage import Period, Standing, answerable_periods, assess
+from wikisr.history.coverage import Period, Source, Standing, answerable_periods, assess
 from wikisr.importer import tasks
 from wikisr.importer.job import Job
+from wikisr.importer.joining import join_pages
 from wikisr.importer.workers import Workers
 from wikisr.progress import progress_bar
 from wikisr.store.database import Session
 from wikisr.store.writing import flags, ledger, packing, pieces, publishing
+from wikisr.store.writing.outlook import Outlook, Span, changed_spans, record_spans, survey
+from wikisr.times import FOREVER, format_time
+
+log = logging.getLogger("wikisr")
 
 
-def finish(session: Session, job: Job, workers: Workers) -> None:
-    standings = assess(ledger.sources(session))
+def finish(session: Session, job: Job, workers: Workers, sources: Sequence[Source]) -> None:
+    standings = assess(sources)
     site = standings[-1].source.site
-    outlook = pieces.outlook(session, standings)
+    outlook = survey(session, standings)
     periods = _periods(standings, outlook)
-    unsettled = pieces.unsettled_pages(session, outlook.page_ends)
-    _derive_again(session, job, workers, standings, unsettled, outlook.page_ends)
+    respanned = changed_spans(session, outlook.spans)
+    spans = {page: outlook.spans.get(page, Span()) for page in pieces.unsettled_pages(session)}
+    unsettled = sorted({*spans, *respanned})
+    if pieces.has_clashing_revisions(session, unsettled):
+        raise DumpError(
+            f"The files are from different wikis that both call themselves {site.name!r}: their "
+            "revisions have the same ids, but other times. Import each under its own --wiki."
+        )
+    join_pages(session, job, workers, standings, spans | respanned)
 
     merges = packing.plan_merges(session)
     with progress_bar("Indexing", total=len(merges) + 1, unit="step") as bar, session.transaction():
@@ -34,14 +47,17 @@ def finish(session: Session, job: Job, workers: Workers) -> None:
         publishing.settle_titles(session)
         publishing.follow_redirects(session)
         flags.flag_pages(session, site)
-        publishing.record_coverage(session, periods, outlook.page_ends)
+        publishing.record_coverage(session, periods)
+        record_spans(session, outlook.spans)
+        ledger.declare(session, sources)
         workers.wait()
         if unsettled:
             packing.remove_pages(session, unsettled, first_repeat)
         publishing.publish(session, site, job.namespaces)
+    _report(standings, periods, respanned)
 
 
-def _periods(standings: Sequence[Standing], outlook: pieces.Outlook) -> list[Period]:
+def _periods(standings: Sequence[Standing], outlook: Outlook) -> list[Period]:
     if outlook.horizon is None:
         raise DumpError("These files hold no page. Import the dump's other parts with them.")
     periods = answerable_periods(standings, outlook.history_horizon, outlook.horizon)
@@ -53,32 +69,20 @@ def _periods(standings: Sequence[Standing], outlook: pieces.Outlook) -> list[Per
     return periods
 
 
-def _derive_again(
-    session: Session,
-    job: Job,
-    workers: Workers,
-    standings: Sequence[Standing],
-    page_ids: Sequence[int],
-    page_ends: dict[int, int],
+def _report(
+    standings: Sequence[Standing], periods: Sequence[Period], respanned: Mapping[int, Span]
 ) -> None:
-    # A long history repeats itself, so a window of it is cheaper than a batch of as many bytes.
-    windows = pieces.windows(session, page_ids, 4 * job.batch_bytes)
-    groups = list(_groups(windows, job.batch_bytes))
-    first_number = ledger.next_repeat_number(session)
-    with progress_bar("Joining pages", total=len(groups), unit="batch") as bar:
-        for number, group in enumerate(groups, first_number):
-            ends = {page_id: page_ends[page_id] for page_id, *_ in group if page_id in page_ends}
-            workers.submit(tasks.derive_again, job, standings, number, group, ends, then=bar.update)
-        workers.wait()
-
-
-def _groups(windows: Sequence[pieces.Window], size: int) -> Iterator[list[pieces.Window]]:
-    group, total = [], 0
-    for window in windows:
-        group.append(window)
-        total += window.size
-        if total >= size:
-            yield group
-            group, total = [], 0
-    if group:
-        yield group
+    """Say what follows from pages that only some of the dumps hold."""
+    if ended := sum(span.end < FOREVER for span in respanned.values()):
+        log.warning(
+            "Pages that a newer dump lacks count as deleted after the last dump that held them: "
+            "%d. If the files are parts of one dump, import them together with one --as-of.",
+            ended,
+        )
+    last = max(period.last for period in periods)
+    if last < max(standing.horizon for standing in standings):
+        log.warning(
+            "The wiki answers only up to %s, because some of its pages are known no further. "
+            "Import the rest of the newest dump or, if it is whole, give its date with --as-of.",
+            format_time(last),
+        )

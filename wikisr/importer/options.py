@@ -1,11 +1,12 @@
 """What the user asks of an import."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 
 from wikisr.dump import BATCH_BYTES
 from wikisr.errors import UsageError
+from wikisr.times import format_time
 from wikisr.wikitext import CATEGORY, MAIN, TEMPLATE, Site
 
 # Without these, measures would be wrong: templates tell which pages disambiguate.
@@ -18,7 +19,7 @@ class ImportOptions:
     until: datetime | None = None
     as_of: datetime | None = None
     kind: str | None = None
-    namespaces: str | Iterable[int | str] | None = None
+    namespaces: Sequence[str] | None = None
     workers: int | None = None
     scheduler: str | None = None
     batch_bytes: int = BATCH_BYTES
@@ -27,13 +28,17 @@ class ImportOptions:
     def __post_init__(self) -> None:
         if self.kind not in (None, "history", "current"):
             raise UsageError(f"A dump's kind is 'history' or 'current', not {self.kind!r}.")
+        if self.as_of and self.as_of > datetime.now(UTC) + timedelta(days=1):
+            raise UsageError(
+                f"--as-of is the day on which the dump was made, and {format_time(self.as_of)} "
+                "is still to come."
+            )
         if self.workers is not None and self.workers < 1:
             raise UsageError(f"An import needs at least one worker, not {self.workers}.")
 
 
-def choose_namespaces(given: str | Iterable[int | str], site: Site) -> frozenset[int] | None:
+def choose_namespaces(names: Sequence[str], site: Site) -> frozenset[int] | None:
     """Return the numbers of the namespaces to keep, or None for all."""
-    names = [str(name).strip() for name in (given.split(",") if isinstance(given, str) else given)]
     if "all" in names:
         return None
     return ESSENTIAL_NAMESPACES | {_namespace_number(name, site) for name in names if name}

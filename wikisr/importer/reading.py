@@ -2,10 +2,13 @@
 
 import logging
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from wikisr.dump import DumpFile
+from wikisr.dump import DumpFile, DumpName
 from wikisr.errors import DumpError, UsageError
+from wikisr.history.coverage import missing_page_ranges
 from wikisr.importer import tasks
 from wikisr.importer.finish import finish
 from wikisr.importer.job import Job
@@ -36,8 +39,9 @@ class Reading:
         self._session, self._workers, self._options = session, workers, options
         self._published = ledger.published(session)
         self._site = self._published.site
-        self._source_ids: list[int] = []
-        self._is_redeclared = False
+        self._declared: dict[int, dict[str, Any]] = {}  # for each file of this import
+        self._inherited = ledger.unpublished_sources(session).keys()
+        self._has_all_files = False
         until = to_seconds(options.until) if options.until else FOREVER
         self._job_for = partial(Job, database.pinned(), wiki, ledger.issue_token(session), until)
         self._bar = progress_bar("Importing", total=total_bytes, unit="B", unit_scale=True)
@@ -45,30 +49,25 @@ class Reading:
     def add(self, dump: DumpFile, kind: str | None = None) -> None:
         """Start on a file, leaving out the batches that an earlier attempt finished."""
         job, options = self._job(dump.site), self._options
-        entry = ledger.enter_source(
+        source_id, is_read = ledger.enter_source(
             self._session, dump, dump.checksum(), options.until, job.namespaces, job.batch_bytes
         )
-        date = options.as_of or (parse_time(dump.name.date) if dump.name.date else None)
-        self._is_redeclared |= ledger.declare(
-            self._session, entry.source_id, date, options.kind or kind or dump.name.kind
-        )
-        is_repeat = entry.source_id in self._source_ids
-        self._source_ids.append(entry.source_id)
-        if entry.is_read or is_repeat:
+        is_repeat = source_id in self._declared
+        self._declare(source_id, dump.name, kind)
+        if is_read or is_repeat:
             self._bar.update(dump.size)
         elif options.scheduler:
-            arguments = job, dump, entry.source_id, entry.finished_batches
-            then = partial(self._mark_read, entry.source_id, dump.size)
-            self._workers.submit(tasks.import_file, *arguments, then=then)
+            then = partial(self._mark_read, source_id, dump.size)
+            self._workers.submit(tasks.import_file, job, dump, source_id, then=then)
         else:
-            self._read_here(job, dump, entry)
+            self._read_here(job, dump, source_id)
 
-    def keep_if_read(self, file_name: str, size: int) -> bool:
+    def keep_if_read(self, file_name: str, size: int, kind: str) -> bool:
         """Count a file as part of this import if it has been read before, and say whether."""
-        found = ledger.find_read_sources(self._session, file_name, self._options.until)
+        found = ledger.find_read_sources(self._session, file_name, size, self._options.until)
         for source_id, site, namespaces in found:
             if namespaces == self._job(site).namespaces:
-                self._source_ids.append(source_id)
+                self._declare(source_id, DumpName.parse(file_name), kind)
                 self._bar.update(size)
                 return True
         return False
@@ -79,32 +78,58 @@ class Reading:
     def publish(self) -> None:
         self.wait()
         self.close()
-        for name in ledger.discard_unfinished(self._session, keep=self._source_ids):
+        self._has_all_files = True
+        for name in ledger.discard_unfinished(self._session, keep=list(self._declared)):
             log.warning(
                 "Left out %s, whose import never finished. Import it again to add it.", name
             )
-        if self._site and (ledger.has_unfinished(self._session) or self._is_redeclared):
+        stored = ledger.sources(self._session)
+        sources = [replace(source, **self._declared.get(source.id, {})) for source in stored]
+        if self._site and (ledger.has_unfinished(self._session) or sources != stored):
             self.revisions_read = ledger.revisions_read(self._session)
-            if self._options.is_sample:
-                ledger.mark_sample(self._session)
-            finish(self._session, self._job(self._site), self._workers)
+            finish(self._session, self._job(self._site), self._workers, sources)
+        for first, last in missing_page_ranges(sources):
+            log.warning(
+                "There is a gap in the part files: page ids %d to %d are missing, so every count "
+                "and score lacks those pages. Import the missing parts too.",
+                first,
+                last,
+            )
+
+    def take_back(self) -> None:
+        """Delete what a refused import added, except whole files that came before a bad one."""
+        ledger.issue_token(self._session)
+        keep = [
+            source_id
+            for source_id, is_read in ledger.unpublished_sources(self._session).items()
+            if source_id in self._inherited or (is_read and not self._has_all_files)
+        ]
+        ledger.discard_unfinished(self._session, keep)
 
     def close(self) -> None:
         self._bar.close()
 
-    def _read_here(self, job: Job, dump: DumpFile, entry: ledger.Entry) -> None:
-        position = 0
+    def _declare(self, source_id: int, name: DumpName, kind: str | None) -> None:
+        """Note a file's date and kind. They change answers, so they are stored on publishing."""
+        declared = self._declared.setdefault(source_id, {})
+        if date := self._options.as_of or name.date:
+            declared["declared_date"] = parse_time(date)
+        if kind := self._options.kind or kind or name.kind:
+            declared["declared_kind"] = kind
+
+    def _read_here(self, job: Job, dump: DumpFile, source_id: int) -> None:
+        position, finished = 0, ledger.finished_batches(self._session, source_id)
         with closing(dump.batches(job.batch_bytes)) as batches:
             for batch in batches:
                 advance = partial(self._bar.update, batch.position - position)
                 position = batch.position
-                if batch.number in entry.finished_batches:
+                if batch.number in finished:
                     advance()
                 else:
-                    arguments = job, dump.site, entry.source_id, batch
+                    arguments = job, dump.site, source_id, batch
                     self._workers.submit(tasks.import_batch, *arguments, then=advance)
         self.wait()
-        self._mark_read(entry.source_id, dump.size - position)
+        self._mark_read(source_id, dump.size - position)
 
     def _mark_read(self, source_id: int, remaining_bytes: int) -> None:
         ledger.mark_read(self._session, source_id)

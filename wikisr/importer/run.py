@@ -3,19 +3,18 @@
 import logging
 import re
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from wikisr.dump import DumpFile, find_dumps
-from wikisr.errors import DumpError, UsageError
-from wikisr.history.coverage import missing_page_ranges
+from wikisr.errors import DownloadError, DumpError, UsageError
 from wikisr.importer.options import ImportOptions
 from wikisr.importer.workers import Workers, dask_cluster, local_pool, one_thread
 from wikisr.store import schema
-from wikisr.store.database import Database
+from wikisr.store.database import Database, Session
 from wikisr.store.writing import ledger
 
 if TYPE_CHECKING:
@@ -50,7 +49,9 @@ def import_files(
         if options.until and (options.kind or dump.name.kind) == "current":
             raise UsageError(f"--until needs a history, but {dump.path} has current revisions.")
     name = options.wiki or re.sub(r"\W+", "_", dumps[0].site.name).strip("_")[:50] or "wiki"
-    with _importing(database, name, options, sum(dump.size for dump in dumps)) as reading:
+    size = sum(dump.size for dump in dumps)
+    sample = [dump.checksum() for dump in dumps] if options.is_sample else []
+    with _importing(database, name, options, size, sample) as reading:
         for dump in dumps:
             reading.add(dump)
     return ImportResult(name, reading.revisions_read, time.perf_counter() - started)
@@ -64,7 +65,8 @@ def import_release(
     name = options.wiki or release.wiki
     with _importing(database, name, options, release.size) as reading:
         paths = release.fetch(
-            skip=lambda part: reading.keep_if_read(part.name, part.size), discard=discard
+            skip=lambda part: reading.keep_if_read(part.name, part.size, release.kind),
+            discard=discard,
         )
         with closing(paths):
             for path in paths:
@@ -76,7 +78,7 @@ def import_release(
 
 @contextmanager
 def _importing(
-    database: Database, name: str, options: ImportOptions, size: int
+    database: Database, name: str, options: ImportOptions, size: int, sample: Sequence[str] = ()
 ) -> Iterator["Reading"]:
     """Hold the wiki while files are added, and publish it if they all were."""
     schema.check_name(name)
@@ -87,23 +89,31 @@ def _importing(
         if not schema.lock_wiki(session, name, wait=False):
             log.warning("Waiting for another import into %s to end.", name)
             schema.lock_wiki(session, name)
-        schema.create_wiki(session, name)
-        try:
-            with closing(Reading(database, name, session, workers, options, size)) as reading:
+        _open_wiki(session, name, sample)
+        with closing(Reading(database, name, session, workers, options, size)) as reading:
+            try:
                 yield reading
                 reading.publish()
-        except (DumpError, UsageError):
-            ledger.issue_token(session)
-            if ledger.is_worthless(session):
-                schema.drop_wiki(session, name)
-            raise
-        for first, last in missing_page_ranges(ledger.sources(session)):
-            log.warning(
-                "There is a gap in the part files: page ids %d to %d are missing, so every count "
-                "and score lacks those pages. Import the missing parts too.",
-                first,
-                last,
+            except (DumpError, DownloadError, UsageError):
+                reading.take_back()
+                if ledger.is_empty(session):
+                    schema.drop_wiki(session, name)
+                raise
+
+
+def _open_wiki(session: Session, name: str, sample: Sequence[str]) -> None:
+    """Create, migrate or replace the wiki. `sample` has the demo's checksums."""
+    if name in schema.wiki_names(session):
+        schema.upgrade_wiki(session, name)
+        if ledger.is_sample(session) != bool(sample):
+            raise UsageError(
+                f"The invented sample and a real wiki cannot share the name {name!r}. Choose "
+                f"another name with --wiki, or run `wikisr drop {name}` first."
             )
+        if not sample or ledger.holds_only(session, sample):
+            return
+        schema.drop_wiki(session, name)
+    schema.create_wiki(session, name, is_sample=bool(sample))
 
 
 def _workers(options: ImportOptions, size: int) -> AbstractContextManager[Workers]:

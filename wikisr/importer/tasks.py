@@ -1,12 +1,10 @@
 """What workers do. Each task appends in one transaction, and may safely run twice."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 
 from wikisr.dump import Batch, DumpFile, Page, Revision, read_batch
-from wikisr.errors import DumpError
-from wikisr.history.coverage import Standing
 from wikisr.history.facts import derive_facts
 from wikisr.history.moves import Naming, find_landmarks, recover_titles
 from wikisr.history.states import PageHistory, edits_of
@@ -14,8 +12,8 @@ from wikisr.importer.job import Job
 from wikisr.store.writing import ledger, packing, pieces
 from wikisr.store.writing.facts import append_facts
 from wikisr.store.writing.revisions import Piece, append_pieces, published_pages
-from wikisr.times import FOREVER, to_seconds
-from wikisr.wikitext import Site, Title
+from wikisr.times import FOREVER
+from wikisr.wikitext import Site
 
 
 def import_batch(job: Job, site: Site, source_id: int, batch: Batch) -> None:
@@ -44,8 +42,10 @@ def import_batch(job: Job, site: Site, source_id: int, batch: Batch) -> None:
         append_facts(session, batch_id, derive_facts(histories, site))
 
 
-def import_file(job: Job, dump: DumpFile, source_id: int, finished: Collection[int]) -> None:
+def import_file(job: Job, dump: DumpFile, source_id: int) -> None:
     """Read a whole file where the worker is, as on a cluster."""
+    with job.transaction() as session:
+        finished = ledger.finished_batches(session, source_id)
     for batch in dump.batches(job.batch_bytes):
         if batch.number not in finished:
             import_batch(job, dump.site, source_id, batch)
@@ -53,26 +53,19 @@ def import_file(job: Job, dump: DumpFile, source_id: int, finished: Collection[i
 
 def derive_again(
     job: Job,
-    standings: Sequence[Standing],
+    site: Site,
     number: int,
     windows: Sequence[pieces.Window],
-    page_ends: Mapping[int, int],
+    namings: Mapping[int, Sequence[Naming]],
 ) -> None:
     """Derive stretches of pages' histories from their stored revisions."""
-    site = standings[-1].source.site
     with job.transaction() as session:
         batch_id = ledger.open_batch(session, None, number)
         if batch_id is None:
             return
-        by_page = defaultdict(list)
-        for piece in pieces.stored_pieces(session, [window.page_id for window in windows]):
-            by_page[piece.page_id].append(piece)
-        namings = {page: _namings(job, found, standings, site) for page, found in by_page.items()}
         histories = [
-            PageHistory(page_id, namings[page_id], edits, min(end, page_ends.get(page_id, end)))
-            for (page_id, _, end, _), edits in zip(
-                windows, pieces.stored_edits(session, windows), strict=True
-            )
+            PageHistory(window.page_id, namings[window.page_id], edits, window.end)
+            for window, edits in zip(windows, pieces.stored_edits(session, windows), strict=True)
         ]
         append_facts(session, batch_id, derive_facts(histories, site))
 
@@ -97,24 +90,3 @@ def _join_repeats(pages: Iterable[Page]) -> list[Page]:
         Page(page.id, page.title, page.namespace, sorted(revisions[page.id].values(), key=order))
         for page in latest.values()
     ]
-
-
-def _namings(
-    job: Job, found: Sequence[pieces.StoredPiece], standings: Sequence[Standing], site: Site
-) -> list[Naming]:
-    titles = {piece.source_id: piece.title for piece in found}
-    sightings: dict[int, Title] = {}
-    for standing in standings:
-        if standing.source.id in titles:
-            if standing.is_history:  # it knows all the moves that older dumps knew
-                sightings.clear()
-            sightings[to_seconds(standing.date)] = titles[standing.source.id]
-    landmarks = [mark for piece in found for mark in piece.landmarks]
-    namings = job.in_scope(recover_titles(list(sightings.items()), landmarks, site))
-    if namings and any(piece.is_lost and piece.landmarks[0].time <= job.until for piece in found):
-        raise DumpError(
-            f'The page "{site.full_title(found[-1].title)}" came in several parts and moved '
-            "between namespaces, so --namespaces left out a part that is needed. Import these "
-            "files into a new wiki, with that page's namespace too."
-        )
-    return namings

@@ -1,10 +1,16 @@
 """Where tasks run: in this process, in a pool of processes, or on a Dask cluster."""
 
+import logging
+import os
 import signal
+import sys
+import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
     BrokenExecutor,
+    CancelledError,
     Executor,
     Future,
     ThreadPoolExecutor,
@@ -20,9 +26,12 @@ from wikisr.errors import MissingExtraError, UsageError, WikisrError
 MOST_DEFAULT_WORKERS = 8
 # Workers are parallel already; the libraries' own threads would only compete with them.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-# Also how long a worker outlives an importer that was killed.
+# On Windows, also how long a worker outlives an importer that was killed.
 _IDLE_SECONDS = 20
+_WATCH_SECONDS = 0.5
 _CONNECT_SECONDS = 10
+
+log = logging.getLogger("wikisr")
 
 
 class Workers:
@@ -65,10 +74,15 @@ def local_pool(count: int | None) -> Iterator[Workers]:
 
     count = count or min(loky.cpu_count(), MOST_DEFAULT_WORKERS)
     executor = loky.ProcessPoolExecutor(
-        count, timeout=_IDLE_SECONDS, initializer=_prepare_worker, env=_ONE_THREAD
+        count,
+        timeout=_IDLE_SECONDS,
+        initializer=_prepare_worker,
+        initargs=(os.getpid(),),
+        env=_ONE_THREAD,
     )
     try:
-        executor.submit(int)  # starts the processes now, while the database is being prepared
+        with _ctrl_c_held():
+            executor.submit(int)  # starts the processes now, while the database is being prepared
         yield Workers(executor, capacity=2 * count)
     except BrokenExecutor:
         raise WikisrError(
@@ -91,6 +105,8 @@ def dask_cluster(address: str) -> Iterator[Workers]:
         raise UsageError(f"Cannot reach the Dask scheduler at {address}: {error}") from None
     try:
         with client:
+            if not client.nthreads():  # type: ignore[no-untyped-call]
+                log.warning("Waiting for a worker to join the Dask scheduler at %s.", address)
             # The tasks carry no data, so the scheduler may as well hold all of them.
             yield Workers(client.get_executor(pure=False), capacity=10_000)  # type: ignore[no-untyped-call]
     except KilledWorker:
@@ -98,8 +114,34 @@ def dask_cluster(address: str) -> Iterator[Workers]:
             "Dask workers kept dying on one task. Give them more memory and run the same import "
             "again; it resumes."
         ) from None
+    except CancelledError:
+        raise WikisrError(
+            f"Lost the Dask scheduler at {address}. Run the same import again; it resumes."
+        ) from None
 
 
-def _prepare_worker() -> None:
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """Put off Ctrl-C. Processes that start meanwhile never get it, not even while loading."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _prepare_worker(importer_id: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the importer stops its workers itself
+    if sys.platform != "win32":
+        threading.Thread(target=_exit_after, args=(importer_id,), daemon=True).start()
     import_module("wikisr.importer.tasks")
+
+
+def _exit_after(importer_id: int) -> None:
+    """A worker whose importer was killed while sending it a task would wait for ever."""
+    while os.getppid() == importer_id:
+        time.sleep(_WATCH_SECONDS)
+    os._exit(1)

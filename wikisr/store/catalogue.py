@@ -2,7 +2,9 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
@@ -11,13 +13,16 @@ from wikisr.home import home
 from wikisr.store import schema
 from wikisr.store.database import Database, Session, quoted
 
+_UNFINISHED = "import unfinished"
+_FORBIDDEN = "no permission"
+
 
 @dataclass(frozen=True)
 class Listing:
     """A wiki's line in the catalogue. `problem` says why it cannot be read."""
 
     name: str
-    size: int
+    size: int = 0
     language: str | None = None
     last_time: datetime | None = None
     is_sample: bool = False
@@ -26,7 +31,10 @@ class Listing:
 
 def list_wikis(database: Database) -> list[Listing]:
     with database.session() as session:
-        return [_listing(session, name) for name in schema.wiki_names(session)]
+        return [
+            replace(_describe(session, name), size=size_of(session, name))
+            for name in schema.wiki_names(session)
+        ]
 
 
 def default_wiki(database: Database) -> str:
@@ -35,9 +43,10 @@ def default_wiki(database: Database) -> str:
         return name
     if _choice_file(database).is_file():
         return _choice_file(database).read_text(encoding="utf-8")
-    wikis = list_wikis(database)
+    with database.session() as session:
+        wikis = [_describe(session, name) for name in schema.wiki_names(session)]
     real = [wiki for wiki in wikis if not wiki.is_sample]
-    candidates = [wiki for wiki in real if wiki.problem != _UNFINISHED] or real
+    candidates = [wiki for wiki in real if wiki.problem not in (_UNFINISHED, _FORBIDDEN)] or real
     if len(candidates) == 1:
         return candidates[0].name
     if candidates:
@@ -57,13 +66,28 @@ def use_wiki(database: Database, name: str) -> None:
 
 
 def drop_wiki(database: Database, name: str) -> None:
-    with database.session(name, private=True) as session:
-        if not schema.lock_wiki(session, name, wait=False):
-            raise DatabaseError(f"An import into {name!r} is running. Stop it first.")
+    with _as_only_writer(database, name) as session:
         schema.drop_wiki(session, name)
     choice = _choice_file(database)
     if choice.is_file() and choice.read_text(encoding="utf-8") == name:
         choice.unlink()
+
+
+def migrate_wiki(database: Database, name: str) -> bool:
+    """Bring a wiki that an older wikisr wrote up to date, and say whether it needed that."""
+    with _as_only_writer(database, name) as session:
+        return schema.upgrade_wiki(session, name)
+
+
+def name_for_sample(database: Database, name: str) -> str:
+    """Return `name` or, if a schema other than a sample has it, the first free variation."""
+    with database.session() as session:
+        wikis = schema.wiki_names(session)
+        while schema.schema_exists(session, name) and not (
+            name in wikis and _describe(session, name).is_sample
+        ):
+            name += "_sample"
+    return name
 
 
 def size_of(session: Session, name: str) -> int:
@@ -77,11 +101,15 @@ def size_of(session: Session, name: str) -> int:
     return int(size or 0)
 
 
-_UNFINISHED = "import unfinished"
+@contextmanager
+def _as_only_writer(database: Database, name: str) -> Iterator[Session]:
+    with database.session(name, private=True) as session:
+        if not schema.lock_wiki(session, name, wait=False):
+            raise DatabaseError(f"An import into {name!r} is running. Wait for it, or stop it.")
+        yield session
 
 
-def _listing(session: Session, name: str) -> Listing:
-    size = size_of(session, name)
+def _describe(session: Session, name: str) -> Listing:
     may_read = session.value(
         """select bool_and(has_schema_privilege(n.oid, 'usage')
             and has_table_privilege(c.oid, 'select'))
@@ -90,17 +118,20 @@ def _listing(session: Session, name: str) -> Listing:
         name=name,
     )
     if not may_read:
-        return Listing(name, size, problem="no permission")
-    try:
-        schema.check_wiki(session, name)
-    except DatabaseError:
-        return Listing(name, size, problem="from a newer wikisr")
+        return Listing(name, problem=_FORBIDDEN)
+    version = schema.version_of(session, name)
+    if version > schema.SCHEMA_VERSION:
+        return Listing(name, problem="from a newer wikisr")
+    # Every migration keeps these columns, so that an older sample is still known as one.
     [(language, last_time, is_sample)] = session.rows(
         f"""select site ->> 'language', (select max(last_time) from {quoted(name)}.coverage),
             is_sample
         from {quoted(name)}.wiki"""
     )
-    return Listing(name, size, language, last_time, is_sample, None if last_time else _UNFINISHED)
+    listing = Listing(name, language=language, last_time=last_time, is_sample=is_sample)
+    if version < schema.SCHEMA_VERSION:
+        return replace(listing, problem="needs `wikisr migrate`")
+    return listing if last_time else replace(listing, problem=_UNFINISHED)
 
 
 def _choice_file(database: Database) -> Path:

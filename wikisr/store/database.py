@@ -22,12 +22,19 @@ CONNECT_SECONDS = 10
 
 Row = tuple[Any, ...]
 
+_IDLE = psycopg.pq.TransactionStatus.IDLE
+# Whatever the server's defaults: an import's last transaction must see its workers' commits.
+_SETTINGS = """set timezone = 'UTC'; set datestyle = 'ISO'; set jit = off;
+    set default_transaction_isolation = 'read committed'"""
+
 _OWN_ERRORS: dict[str | None, type[WikisrError]] = {
     "WS001": UnfinishedImportError,
     "WS002": TimeError,
 }
+_RUN_AGAIN = "Run the same command again; an import resumes where it stopped."
 _ADVICE: dict[str | None, str] = {
     "42501": "Ask the database's owner for this right, or connect as another role.",
+    "57P01": _RUN_AGAIN,
     "53100": "Free some space and run the same command again; nothing finished is lost.",
 }
 
@@ -88,18 +95,24 @@ class Database:
     def session(self, schema: str | None = None, *, private: bool = False) -> Iterator[Session]:
         """Lend a connection whose search path is `schema`. A private one is closed afterwards."""
         try:
-            with _engine(self, schema, os.getpid()).connect() as connection:
+            with _engine(self, os.getpid()).connect() as connection:
+                session = Session(connection)
                 try:
-                    yield Session(connection)
+                    if connection.info.get("schema") != schema:
+                        path = f"{quoted(schema)}, pg_temp" if schema else "default"
+                        connection.info["schema"] = ...  # unknown, should Ctrl-C come now
+                        session.run(f"set search_path = {path}")
+                        connection.info["schema"] = schema
+                    yield session
                 finally:
-                    if private or (not connection.invalidated and _is_broken(connection)):
+                    if private or session.driver.pgconn.transaction_status != _IDLE:
                         connection.invalidate()
         except sqlalchemy.exc.DBAPIError as error:
             raise self._translate(error.orig) from None
         except psycopg.Error as error:
             raise self._translate(error) from error
 
-    def _connect(self, schema: str | None) -> psycopg.Connection[Row]:
+    def _connect(self) -> psycopg.Connection[Row]:
         parameters: dict[str, Any] = self.parameters() | {"client_encoding": "UTF8"}
         try:
             # Prepared statements would get generic plans, which suit no array of keys.
@@ -118,17 +131,13 @@ class Database:
                 f"wikisr needs PostgreSQL {OLDEST_SERVER} or later and the encoding UTF8, but "
                 f"{self.label} has {version} and {encoding}."
             )
-        path = f"; set search_path = {quoted(schema)}, pg_temp" if schema else ""
-        connection.execute(f"set timezone = 'UTC'; set datestyle = 'ISO'; set jit = off{path}")
+        connection.execute(_SETTINGS)
         return connection
 
     def _translate(self, error: BaseException | None) -> WikisrError:
         if not isinstance(error, psycopg.Error) or error.sqlstate is None:
             if isinstance(error, psycopg.OperationalError):
-                return DatabaseError(
-                    f"Lost the connection to {self.label}. Run the same command again; an "
-                    "import resumes where it stopped."
-                )
+                return DatabaseError(f"Lost the connection to {self.label}. {_RUN_AGAIN}")
             return DatabaseError(f"The statement cannot be sent: {error}")
         message = error.diag.message_primary or str(error)
         if error.sqlstate in _OWN_ERRORS:
@@ -143,11 +152,11 @@ def quoted(name: str) -> str:
 
 
 @cache
-def _engine(database: Database, schema: str | None, _process_id: int) -> sqlalchemy.Engine:
+def _engine(database: Database, _process_id: int) -> sqlalchemy.Engine:
     # A pool for each process: a forked child must not talk over its parent's connections.
     return sqlalchemy.create_engine(
         "postgresql+psycopg://",
-        creator=lambda: database._connect(schema),
+        creator=database._connect,
         isolation_level="AUTOCOMMIT",
         pool_pre_ping=True,
         pool_size=4,
@@ -156,18 +165,14 @@ def _engine(database: Database, schema: str | None, _process_id: int) -> sqlalch
     )
 
 
-def _is_broken(connection: sqlalchemy.Connection) -> bool:
-    return Session(connection).driver.closed
-
-
 def _parse(url: str) -> dict[str, Any]:
     # libpq's own messages quote the URL, or the part of a password that it took for a host.
     try:
         given = conninfo_to_dict(re.sub(r"^(postgres(?:ql)?)\+\w+://", r"\1://", url))
-    except psycopg.Error:
+    except (psycopg.Error, UnicodeError):
         given = {}
-    misread = "@" in f"{given.get('host')}{given.get('port')}{given.get('dbname')}"
-    if not given or misread:
+    is_misread = "@" in f"{given.get('host')}{given.get('dbname')}"
+    if not given or is_misread or not re.fullmatch(r"[\d,]*", str(given.get("port", ""))):
         raise DatabaseError(
             "Cannot read the database URL. Write it like postgresql://user:password@host:5432/name,"
             " with any of @ / % ? in the password percent-encoded."

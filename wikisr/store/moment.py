@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from wikisr.errors import DatabaseError, UnfinishedImportError, WikiChangedError
+from wikisr.errors import DatabaseError, TimeError, UnfinishedImportError, WikiChangedError
 from wikisr.store import schema
 from wikisr.store.database import Database, Row
 
@@ -48,7 +48,7 @@ def moments(database: Database, wiki: str, times: Sequence[datetime] | None) -> 
                 order by n""",
                 times=None if times is None else list(times),
             )
-    except DatabaseError as error:
+    except (DatabaseError, TimeError) as error:
         if not isinstance(error, UnfinishedImportError):
             check_wiki(database, wiki)  # which knows the likely causes
         raise

@@ -1,6 +1,7 @@
 """Creating, migrating and dropping the PostgreSQL schema that holds a wiki."""
 
 import re
+import threading
 from pathlib import Path
 
 import psycopg
@@ -14,6 +15,8 @@ VERSION_TABLE = "wikisr_version"
 
 _NAME = re.compile(r"(?!pg_|public$|information_schema$)\w[\w.-]*")
 _NAME_BYTES = 63
+_MOMENT_MILLISECONDS = 1000
+_ALEMBIC_LOCK = threading.Lock()  # its running migration is a global
 
 
 def check_name(name: str) -> str:
@@ -38,32 +41,47 @@ def schema_exists(session: Session, name: str) -> bool:
     return bool(session.rows("select 1 from pg_namespace where nspname = %(name)s", name=name))
 
 
-def check_wiki(session: Session, name: str) -> None:
-    """Raise unless there is a wiki of this name that this version of wikisr understands."""
+def version_of(session: Session, name: str) -> str:
+    """Return the number of the wiki's last migration. Numbers sort in their order."""
     names = wiki_names(session)
     if name not in names:
         known = f"There is: {', '.join(names)}." if names else "Run `wikisr import FILE` first."
         raise NotFoundError(f"There is no wiki named {name!r}. {known}")
-    version = session.value(f"select version_num from {quoted(name)}.{VERSION_TABLE}")
-    if version != SCHEMA_VERSION:
+    return str(session.value(f"select version_num from {quoted(name)}.{VERSION_TABLE}"))
+
+
+def check_wiki(session: Session, name: str, *, may_be_older: bool = False) -> None:
+    """Raise unless there is a wiki of this name that this version of wikisr understands."""
+    version = version_of(session, name)
+    versions = f"(schema {version}; this one has {SCHEMA_VERSION})"
+    if version > SCHEMA_VERSION:
         raise DatabaseError(
-            f"The wiki {name!r} was written by a newer wikisr (schema {version}; this one knows "
-            f"{SCHEMA_VERSION}). Upgrade wikisr."
+            f"The wiki {name!r} was written by a newer wikisr {versions}. Upgrade wikisr."
+        )
+    if version < SCHEMA_VERSION and not may_be_older:
+        raise DatabaseError(
+            f"The wiki {name!r} was written by an older wikisr {versions}. Run "
+            f"`wikisr migrate {name}` as the role that imported it."
         )
 
 
 def lock_wiki(session: Session, name: str, *, wait: bool = True) -> bool:
-    """Become the wiki's only writer until this connection closes."""
-    function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
-    key = "hashtextextended('wikisr ' || %(name)s, 0)"
-    return session.value(f"select {function}({key})", name=name) is not False
+    """Become the wiki's only writer until this connection closes; say whether that worked.
+
+    Without `wait` it still allows a moment, in which the server notices that a writer has left.
+    """
+    try:
+        with session.transaction():
+            session.run(f"set local lock_timeout = {0 if wait else _MOMENT_MILLISECONDS}")
+            key = "hashtextextended('wikisr ' || %(name)s, 0)"
+            session.run(f"select pg_advisory_lock({key})", name=name)
+    except psycopg.errors.LockNotAvailable:
+        return False
+    return True
 
 
-def create_wiki(session: Session, name: str) -> None:
-    """Create the wiki unless it exists. The session's search path must name it."""
-    if name in wiki_names(session):
-        check_wiki(session, name)
-        return
+def create_wiki(session: Session, name: str, *, is_sample: bool = False) -> None:
+    """Create an empty wiki. Here and below, the session's search path must name it."""
     if schema_exists(session, name):
         raise UsageError(
             f"The database has a schema {name!r} that is not wikisr's. Give the wiki another "
@@ -72,11 +90,21 @@ def create_wiki(session: Session, name: str) -> None:
     with session.transaction():
         session.run(f"create schema {quoted(name)}")
         migrate(session, name, "head")
+        session.run("update wiki set is_sample = %(is_sample)s", is_sample=is_sample)
+
+
+def upgrade_wiki(session: Session, name: str) -> bool:
+    """Bring the wiki to the newest schema, wholly or not at all; say whether it was older."""
+    check_wiki(session, name, may_be_older=True)
+    if is_older := version_of(session, name) < SCHEMA_VERSION:
+        with session.transaction():
+            migrate(session, name, "head")
+    return is_older
 
 
 def drop_wiki(session: Session, name: str) -> None:
     """Drop the wiki, or nothing at all if anything else lives in its schema or depends on it."""
-    check_wiki(session, name)
+    check_wiki(session, name, may_be_older=True)
     try:
         with session.transaction():
             migrate(session, name, "base")
@@ -101,7 +129,8 @@ def migrate(session: Session, name: str, target: str) -> None:
     )
     if not session.connection.in_transaction():
         session.connection.begin()  # or Alembic would commit on its own
-    (command.downgrade if target == "base" else command.upgrade)(config, target)
+    with _ALEMBIC_LOCK:
+        (command.downgrade if target == "base" else command.upgrade)(config, target)
 
 
 def migrations_folder() -> Path:

@@ -3,23 +3,42 @@
 import os
 import re
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
+from psycopg import ClientCursor
+from psycopg.abc import Buffer
 from psycopg.conninfo import make_conninfo
+from psycopg.types.datetime import TimestamptzLoader
 
 from wikisr.errors import DatabaseError, UsageError
 from wikisr.store import embedded
-from wikisr.store.database import Database, Row, quoted
+from wikisr.store.database import Database, Row, Session, quoted
+from wikisr.store.schema import wiki_names
 from wikisr.times import parse_time
 
 # Literals, quoted names, comments and casts are matched too, so that they are passed over.
 _PARAMETER = re.compile(
-    r"""\b[eE]'(?:[^'\\]|\\.)*'|'[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/|\$(\w*)\$.*?\$\1\$|::"""
+    r"""\b[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|\$(\w*)\$.*?\$\1\$|::"""
+    r"|--[^\n]*|/\*(?>/\*.*?\*/|.)*?\*/"
     r"|(?<![\w\])]):(?P<name>[^\W\d]\w*)",
     re.DOTALL,
 )
+
+
+_INFINITIES = {
+    b"infinity": datetime.max.replace(tzinfo=UTC),
+    b"-infinity": datetime.min.replace(tzinfo=UTC),
+}
+
+
+class _TimeLoader(TimestamptzLoader):
+    """Also reads the infinite ends of validity intervals, which Python's times lack."""
+
+    def load(self, data: Buffer) -> datetime:
+        return _INFINITIES.get(bytes(data)) or super().load(data)
 
 
 def run_sql(
@@ -35,8 +54,11 @@ def run_sql(
     query = _PARAMETER.sub(placeholder, statement.replace("%", "%%"))
     # A connection of its own: whatever the user sets must not reach wikisr's queries.
     with database.session(wiki, private=True) as session:
-        session.run(f"set search_path = {_search_path(wiki)}")
-        cursor = session.driver.execute(query, {k: _plain(v) for k, v in parameters.items()})
+        session.run(f"set search_path = {_search_path(session, wiki)}")
+        session.driver.adapters.register_loader("timestamptz", _TimeLoader)
+        # Unlike the server, the driver also binds values in DDL and in several statements.
+        cursor = ClientCursor(session.driver)
+        cursor.execute(query, {name: _plain(value) for name, value in parameters.items()})
         while cursor.nextset():
             pass
         if cursor.description is None:
@@ -56,18 +78,26 @@ def psql_command(database: Database, wiki: str) -> tuple[list[str], dict[str, st
     # Arguments are visible to every user of the machine; the environment is not.
     if password := parameters.pop("password", None):
         environment["PGPASSWORD"] = password
-    path = _search_path(wiki).replace(" ", "")
+    parameters.pop("sslpassword", None)  # psql asks for it
+    with database.session() as session:
+        path = _search_path(session, wiki)
     parameters["options"] = f"{parameters.get('options', '')} -c search_path={path}".strip()
     return [program, make_conninfo("", **parameters)], environment
 
 
-def _search_path(wiki: str) -> str:
+def _search_path(session: Session, wiki: str) -> str:
     # The wiki comes last, so that users' own tables and views are not created in its schema.
-    return f'"$user", public, {quoted(wiki)}'
+    # Another wiki that is named like the role must not answer in its place.
+    own = "" if session.value("select current_user::text") in wiki_names(session) else '"$user",'
+    return f"{own}public,{quoted(wiki)}"
 
 
 def _plain(value: Any) -> Any:
-    """Return numpy's and pandas' values as the Python ones that the driver knows."""
+    """Return numpy's values, and any collection, as Python values that the driver knows."""
     if isinstance(value, np.datetime64):
         return parse_time(value)
-    return value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping):
+        return list(map(_plain, value))
+    return value

@@ -27,15 +27,6 @@ class Published:
     namespaces: frozenset[int] | None
 
 
-@dataclass(frozen=True)
-class Entry:
-    """How far a file has come."""
-
-    source_id: int
-    is_read: bool
-    finished_batches: frozenset[int]
-
-
 def published(session: Session) -> Published:
     [(site, namespaces)] = session.rows("select site, namespaces from wiki")
     return Published(site and Site.from_json(site), namespaces and frozenset(namespaces))
@@ -73,8 +64,11 @@ def enter_source(
     until: datetime | None,
     namespaces: Collection[int] | None,
     batch_bytes: int,
-) -> Entry:
-    """Return the file's entry, which is new unless the same bytes came with the same options."""
+) -> tuple[int, bool]:
+    """Return the file's id and whether it has been read.
+
+    The id is new unless the same bytes came with the same options.
+    """
     first_page, last_page = dump.name.pages or (None, None)
     values = {
         "file_name": dump.path.name.encode(errors="replace").decode(),
@@ -91,31 +85,31 @@ def enter_source(
     }
     # Batches are cut alike only by the same version at the same size.
     known = session.rows(
-        """select source_id, is_read,
-            array(select number from batch b where b.source_id = s.source_id)
-        from source s
+        """select source_id, is_read from source
         where sha256 = %(sha256)s and until is not distinct from %(until)s
+            and (%(first_page)s::int is null or first_page = %(first_page)s::int)
             and namespaces is not distinct from %(namespaces)s::int[]
             and (is_read or (batch_bytes, wikisr_version) = (%(batch_bytes)s, %(wikisr_version)s))
         order by imported_at nulls last, is_read desc""",
         **values,
     )
     if known:
-        source_id, is_read, finished = known[0]
-        return Entry(source_id, is_read, frozenset(finished))
+        return known[0]
     placeholders = ", ".join(f"%({column})s" for column in values)
     insert = f"insert into source ({', '.join(values)}) values ({placeholders}) returning source_id"
-    return Entry(session.value(insert, **values), False, frozenset())
+    return session.value(insert, **values), False
 
 
 def find_read_sources(
-    session: Session, file_name: str, until: datetime | None
+    session: Session, file_name: str, file_size: int, until: datetime | None
 ) -> list[tuple[int, Site, frozenset[int] | None]]:
     """Return the id, site and namespaces of each file of this name that was read to its end."""
     rows = session.rows(
         """select source_id, site, namespaces from source
-        where is_read and file_name = %(name)s and until is not distinct from %(until)s""",
+        where is_read and file_name = %(name)s and file_size = %(size)s
+            and until is not distinct from %(until)s""",
         name=file_name,
+        size=file_size,
         until=until,
     )
     return [
@@ -124,33 +118,43 @@ def find_read_sources(
     ]
 
 
-def declare(session: Session, source_id: int, date: datetime | None, kind: str | None) -> bool:
-    """Record a dump's date and kind where they are given, and say whether that is news."""
-    changed = session.rows(
-        """update source set declared_date = coalesce(%(date)s, declared_date),
-            declared_kind = coalesce(%(kind)s, declared_kind)
-        where source_id = %(id)s and (declared_date, declared_kind) is distinct from
-            (coalesce(%(date)s, declared_date), coalesce(%(kind)s, declared_kind))
-        returning 1""",
-        id=source_id,
-        date=date,
-        kind=kind,
-    )
-    return bool(changed)
+def declare(session: Session, declared: Sequence[Source]) -> None:
+    """Record the files' dates and kinds."""
+    for source in declared:
+        session.run(
+            """update source set declared_date = %(date)s, declared_kind = %(kind)s
+            where source_id = %(id)s""",
+            id=source.id,
+            date=source.declared_date,
+            kind=source.declared_kind,
+        )
+
+
+def finished_batches(session: Session, source_id: int) -> set[int]:
+    return set(session.column("select number from batch where source_id = %(id)s", id=source_id))
 
 
 def mark_read(session: Session, source_id: int) -> None:
     session.run("update source set is_read = true where source_id = %(id)s", id=source_id)
 
 
-def mark_sample(session: Session) -> None:
-    session.run("update wiki set is_sample = true")
+def is_sample(session: Session) -> bool:
+    return bool(session.value("select is_sample from wiki"))
+
+
+def holds_only(session: Session, checksums: Collection[str]) -> bool:
+    """Tell whether every file has one of these checksums, and was read by this version."""
+    return not session.rows(
+        "select 1 from source where sha256 <> all(%(sums)s) or wikisr_version <> %(version)s",
+        sums=list(checksums),
+        version=__version__,
+    )
 
 
 def discard_unfinished(session: Session, keep: Sequence[int]) -> list[str]:
     """Delete what unfinished imports left, except the batches of the sources in `keep`.
 
-    Returns the names of the files that were dropped.
+    Returns the names of the files that the wiki lacks as a result.
     """
     with session.transaction():
         _discard_merges(session)
@@ -159,6 +163,7 @@ def discard_unfinished(session: Session, keep: Sequence[int]) -> list[str]:
             returning file_name""",
             keep=list(keep),
         )
+        remaining = session.column("select file_name from source")
         batches = session.column(
             """delete from batch b using wiki
             where batch_id > published_batch
@@ -167,7 +172,7 @@ def discard_unfinished(session: Session, keep: Sequence[int]) -> list[str]:
         )
         for table in ("piece", "staged", *_TEXT_TABLES, *FACT_TABLES) if batches else ():
             session.run(f"delete from {table} where batch_id = any(%(ids)s)", ids=batches)
-    return names
+    return sorted(set(names) - set(remaining))
 
 
 def _discard_merges(session: Session) -> None:
@@ -194,13 +199,20 @@ def revisions_read(session: Session) -> int:
 
 def sources(session: Session) -> list[Source]:
     rows = session.rows(
-        """select site, source_id, file_name, declared_date, declared_kind, is_part,
+        """with held as (
+            select source_id, page_id, max(newest_time) as newest_time,
+                max(revision_count) > 1 or min(first_revision_id) <> max(first_revision_id)
+                    as has_several,
+                bool_or(has_parent) as has_parent
+            from batch join piece using (batch_id) group by source_id, page_id
+        )
+        select site, source_id, file_name, declared_date, declared_kind, is_part,
             case when first_page is not null then array[first_page, last_page] end, until,
             array[coalesce(min(page_id), 0), coalesce(max(page_id), 0)],
-            coalesce(max(newest_time), 'epoch'), coalesce(bool_or(revision_count > 1), false),
+            coalesce(max(newest_time), 'epoch'), coalesce(bool_or(has_several), false),
             coalesce(bool_or(has_parent), false)
-        from source left join batch using (source_id) left join piece using (batch_id)
-        group by source_id order by source_id"""
+        from source s left join held using (source_id)
+        group by s.source_id order by s.source_id"""
     )
     return [Source(Site.from_json(site), *fields) for site, *fields in rows]
 
@@ -213,12 +225,10 @@ def next_repeat_number(session: Session) -> int:
     return number
 
 
-def is_worthless(session: Session) -> bool:
-    """Tell whether the wiki is unpublished and has no finished file among several to resume."""
-    return bool(
-        session.value(
-            """select generation is null
-                and (select count(*) < 2 or not bool_or(is_read) from source)
-            from wiki"""
-        )
-    )
+def unpublished_sources(session: Session) -> dict[int, bool]:
+    """Return for each file of an unfinished import whether it was read to its end."""
+    return dict(session.rows("select source_id, is_read from source where imported_at is null"))
+
+
+def is_empty(session: Session) -> bool:
+    return not session.rows("select 1 from source limit 1")

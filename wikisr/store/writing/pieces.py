@@ -1,32 +1,18 @@
 """Pages that arrived in several pieces or ended, and so are derived again from stored text."""
 
 import json
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from wikisr.history.coverage import Standing
-from wikisr.history.moves import Landmark
+from wikisr.history.moves import Landmark, landmark, move_summary
 from wikisr.history.states import Edit
 from wikisr.store.database import Session
 from wikisr.store.texts import PLACE, read_texts
 from wikisr.times import FOREVER
-from wikisr.wikitext import Title
+from wikisr.wikitext import Site, Title
 
 # A revision costs memory even when it is empty.
 _REVISION_OVERHEAD = 500
-
-_STANDING = """unnest(%(ids)s::int[], %(is_history)s::bool[], %(dates)s::timestamptz[],
-        %(horizons)s::timestamptz[], %(firsts)s::int[], %(lasts)s::int[])
-    as standing (source_id, is_history, date, horizon, first_page, last_page)"""
-
-
-class Outlook(NamedTuple):
-    """What all the dumps together say about how long pages are known."""
-
-    page_ends: dict[int, int]  # Unix seconds, for pages that a newer dump lacks
-    history_horizon: datetime | None
-    horizon: datetime | None
 
 
 class Window(NamedTuple):
@@ -46,48 +32,30 @@ class StoredPiece(NamedTuple):
     is_lost: bool  # it was outside the chosen namespaces, and no other piece repeats it
 
 
-def outlook(session: Session, standings: Sequence[Standing]) -> Outlook:
-    complete = [standing.complete_pages or (None, None) for standing in standings]
-    [(page_ids, ends, history_horizon, horizon)] = session.rows(
-        f"""with standing as (select * from {_STANDING}),
-        held as (
-            select page_id, max(date) as date, max(horizon) as horizon,
-                max(horizon) filter (where is_history) as history_horizon
-            from piece join batch using (batch_id) join standing using (source_id)
-            group by page_id
-        ), judged as (
-            select *, case when date < (select max(date) from standing) then exists (
-                select from standing s
-                where s.date > held.date and page_id between first_page and last_page
-            ) else false end as is_gone
-            from held
-        )
-        select array_agg(page_id) filter (where is_gone),
-            array_agg(extract(epoch from date)::bigint + 1) filter (where is_gone),
-            coalesce(min(history_horizon) filter (where not is_gone), min(history_horizon)),
-            min(horizon) filter (where not is_gone)
-        from judged""",
-        ids=[standing.source.id for standing in standings],
-        is_history=[standing.is_history for standing in standings],
-        dates=[standing.date for standing in standings],
-        horizons=[standing.horizon for standing in standings],
-        firsts=[first for first, _ in complete],
-        lasts=[last for _, last in complete],
-    )
-    return Outlook(dict(zip(page_ids or (), ends or (), strict=True)), history_horizon, horizon)
-
-
-def unsettled_pages(session: Session, page_ends: dict[int, int]) -> list[int]:
-    """Return the pages whose stored facts, if any, do not follow from all that is now known."""
-    in_pieces = session.column(
+def unsettled_pages(session: Session) -> list[int]:
+    """Return the pages whose stored facts, if any, do not follow from all of their pieces."""
+    # When a title changed depends on the dumps' dates, which any import may correct.
+    return session.column(
         """select page_id from piece, wiki
         group by page_id
         having bool_or(batch_id > published_batch)
-            and (count(*) > 1 or bool_or(is_kept and not is_derived))"""
+                and (count(*) > 1 or bool_or(is_kept and not is_derived))
+            or min(title) <> max(title) or min(namespace) <> max(namespace)"""
     )
-    stored_ends = session.rows("select page_id, extract(epoch from ends_at)::bigint from page_end")
-    changed_ends = set(stored_ends) ^ set(page_ends.items())
-    return sorted({*in_pieces, *(page_id for page_id, _ in changed_ends)})
+
+
+def has_clashing_revisions(session: Session, page_ids: Sequence[int]) -> bool:
+    """Tell whether most revisions that came twice differ in time, as those of two wikis do."""
+    return bool(
+        session.value(
+            """select avg(is_clash::int) > 0.5 from (
+                select min(timestamp) <> max(timestamp) as is_clash from revision
+                where page_id = any(%(ids)s::int[])
+                group by page_id, revision_id having count(*) > 1
+            ) as repeated""",
+            ids=list(page_ids),
+        )
+    )
 
 
 def windows(session: Session, page_ids: Sequence[int], size: int) -> list[Window]:
@@ -127,6 +95,46 @@ def stored_pieces(session: Session, page_ids: Sequence[int]) -> list[StoredPiece
         )
         for page_id, source_id, *title, marks, is_lost in rows
     ]
+
+
+def stored_landmarks(
+    session: Session, found: Sequence[StoredPiece], site: Site
+) -> Iterator[tuple[int, Landmark]]:
+    """Yield pages' possible moves with the revisions before them, whichever pieces hold those.
+
+    Pieces interleave where edits were imported with their old dates, so their own landmarks may
+    lack a move, or its true predecessor.
+    """
+    rows = session.rows(
+        f"""with merged as (
+            select distinct on (page_id, revision_id) page_id, timestamp, revision_id, byte_count,
+                comment, array[{PLACE}] as place
+            from revision r where page_id = any(%(pages)s::int[])
+            order by page_id, revision_id, byte_count is null, batch_id desc
+        ), paired as (
+            select *, lag(timestamp) over w as old_timestamp, lag(revision_id) over w as old_id,
+                lag(byte_count) over w as old_byte_count, lag(place) over w as old_place
+            from merged window w as (partition by page_id order by timestamp, revision_id)
+        )
+        select page_id, comment, extract(epoch from timestamp)::bigint, revision_id, place,
+            extract(epoch from old_timestamp)::bigint, old_id, old_place
+        from paired
+        where comment is not null and old_id is not null
+            and ((byte_count = old_byte_count) is not false
+                or revision_id = any(%(known)s::bigint[]))""",
+        pages=list({piece.page_id for piece in found}),
+        known=[mark.id for piece in found for mark in piece.landmarks if mark.move_summary],
+    )
+    revisions = [
+        revision
+        for page_id, comment, *pair in rows
+        if move_summary(comment, site)
+        for revision in [(page_id, comment, *pair[:3]), (page_id, None, *pair[3:])]
+    ]
+    texts = read_texts(session.rows, [place for *_, place in revisions if None not in place])
+    for page_id, comment, time, revision_id, place in revisions:
+        text = None if None in place else next(texts)
+        yield page_id, landmark(time, revision_id, text, comment, site)
 
 
 def stored_edits(session: Session, stretches: Sequence[Window]) -> list[list[Edit]]:

@@ -1,6 +1,6 @@
 """The steps that cross pages. They run in one transaction, whose commit readers see as a whole."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 from psycopg.types.json import Jsonb
 
@@ -132,22 +132,14 @@ def follow_redirects(session: Session) -> None:
     )
 
 
-def record_coverage(
-    session: Session, periods: Sequence[Period], page_ends: Mapping[int, int]
-) -> None:
-    session.run("delete from coverage; delete from page_end")
+def record_coverage(session: Session, periods: Sequence[Period]) -> None:
+    session.run("delete from coverage")
     for period in periods:
         session.run(
             """insert into coverage (first_time, last_time, shown_time)
             values (coalesce(%(first)s::timestamptz, '-infinity'), %(last)s, %(shown)s)""",
             **period._asdict(),
         )
-    session.run(
-        """insert into page_end (page_id, ends_at)
-        select unnest(%(pages)s::int[]), to_timestamp(unnest(%(ends)s::bigint[]))""",
-        pages=list(page_ends),
-        ends=list(page_ends.values()),
-    )
 
 
 def publish(session: Session, site: Site, namespaces: Collection[int] | None) -> None:

@@ -1,0 +1,17 @@
+"""`wikisr migrate`: bring a wiki that an older wikisr wrote up to date."""
+
+import click
+
+from wikisr.cli import options
+
+
+@click.command("migrate")
+@click.argument("name")
+@options.url_option
+def command(name: str, url: str | None) -> None:
+    """Convert the wiki NAME, which an older wikisr imported, for this version."""
+    from wikisr.store.catalogue import migrate_wiki
+    from wikisr.store.database import Database
+
+    was_older = migrate_wiki(Database.at(url), name)
+    click.echo(f"Migrated {name}." if was_older else f"{name} is up to date.")

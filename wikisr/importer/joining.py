@@ -1,0 +1,102 @@
+"""Deriving pages again from their stored revisions, once all of their pieces are there."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from wikisr.errors import DumpError
+from wikisr.history.coverage import Standing
+from wikisr.history.moves import Landmark, Naming, recover_titles
+from wikisr.importer import tasks
+from wikisr.importer.job import Job
+from wikisr.importer.workers import Workers
+from wikisr.progress import progress_bar
+from wikisr.store.database import Session
+from wikisr.store.writing import ledger, pieces
+from wikisr.store.writing.outlook import Span
+from wikisr.times import to_seconds
+from wikisr.wikitext import Title
+
+# A long history repeats itself, so a window of it is cheaper than a batch of as many bytes.
+_BATCHES_A_WINDOW = 4
+
+
+def join_pages(
+    session: Session,
+    job: Job,
+    workers: Workers,
+    standings: Sequence[Standing],
+    spans: Mapping[int, Span],
+) -> None:
+    """Append the facts of each page in `spans`, as far as they lie within its span."""
+    site = standings[-1].source.site
+    windows = pieces.windows(session, list(spans), _BATCHES_A_WINDOW * job.batch_bytes)
+    groups = list(_groups(windows, job.batch_bytes))
+    namings: dict[int, list[Naming]] = {}
+    with progress_bar("Joining pages", total=len(groups), unit="batch") as bar:
+        for number, group in enumerate(groups, ledger.next_repeat_number(session)):
+            page_ids = {window.page_id for window in group}
+            # A huge page fills many groups, but its titles are worked out once.
+            namings = {page: namings[page] for page in page_ids & namings.keys()}
+            new = list(page_ids - namings.keys())
+            for page_id, found in _recover_namings(session, job, standings, new):
+                namings[page_id] = _within(found, spans[page_id])
+            workers.submit(tasks.derive_again, job, site, number, group, namings, then=bar.update)
+        workers.wait()
+
+
+def _groups(windows: Sequence[pieces.Window], size: int) -> Iterator[list[pieces.Window]]:
+    group: list[pieces.Window] = []
+    total = 0
+    for window in windows:
+        if group and total + window.size > size:
+            yield group
+            group, total = [], 0
+        group.append(window)
+        total += window.size
+    if group:
+        yield group
+
+
+def _recover_namings(
+    session: Session, job: Job, standings: Sequence[Standing], page_ids: Sequence[int]
+) -> Iterator[tuple[int, list[Naming]]]:
+    site = standings[-1].source.site
+    found = pieces.stored_pieces(session, page_ids)
+    by_page: dict[int, list[pieces.StoredPiece]] = defaultdict(list)
+    landmarks: dict[int, list[Landmark]] = defaultdict(list)
+    for piece in found:
+        by_page[piece.page_id].append(piece)
+        landmarks[piece.page_id] += piece.landmarks
+    for page_id, mark in pieces.stored_landmarks(session, found, site):
+        landmarks[page_id].append(mark)
+    for page_id, own in by_page.items():
+        sightings = _sightings(own, standings)
+        namings = job.in_scope(recover_titles(sightings, landmarks[page_id], site))
+        if namings and any(piece.is_lost and piece.landmarks[0].time <= job.until for piece in own):
+            raise DumpError(
+                f'The page "{site.full_title(own[-1].title)}" came in several parts and moved '
+                "between namespaces, so --namespaces left out a part that is needed. Import these "
+                "files into a new wiki, with that page's namespace too."
+            )
+        yield page_id, namings
+
+
+def _sightings(
+    own: Sequence[pieces.StoredPiece], standings: Sequence[Standing]
+) -> list[tuple[int, Title]]:
+    """Return a page's title in each dump, from its newest history on."""
+    titles = {piece.source_id: piece.title for piece in own}
+    sightings: dict[int, Title] = {}
+    for standing in standings:
+        if standing.source.id in titles:
+            if standing.is_history:  # it knows all the moves that older dumps knew
+                sightings.clear()
+            sightings[to_seconds(standing.shown_time)] = titles[standing.source.id]
+    return sorted(sightings.items())
+
+
+def _within(namings: Sequence[Naming], span: Span) -> list[Naming]:
+    return [
+        naming._replace(start=max(naming.start, span.start), end=min(naming.end, span.end))
+        for naming in namings
+    ]
