@@ -4,11 +4,12 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wikisr.errors import UsageError
 from wikisr.reader import Article, Pair, Reader, Word
 
 Scores = NDArray[np.float64]
@@ -32,6 +33,7 @@ class Measure(ABC):
 
     name: ClassVar[str]
     version: ClassVar[int] = 1  # raised whenever the same data would give other scores
+    sums_phrases: ClassVar[bool] = False  # whether a phrase is scored as the sum of its words
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -56,6 +58,13 @@ class Measure(ABC):
         names: list[str] = [option.name for option in fields(self)] if is_dataclass(self) else []
         options = {name: getattr(self, name) for name in names}
         return {"name": self.name, "options": options, "version": self.version}
+
+
+def require_whole(name: str, value: object, least: int, most: float = math.inf) -> None:
+    is_whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
+    if not (is_whole and least <= cast(int, value) <= most):
+        allowed = f"of at least {least}" if most == math.inf else f"from {least} to {most}"
+        raise UsageError(f"{name} must be a whole number {allowed}, not {value!r}.")
 
 
 def largest_first(shares: Sequence[tuple[Word, float]]) -> list[tuple[Word, float]]:

@@ -1,114 +1,84 @@
 """ConceptVector (Gabrilovich and Markovitch 2007): related words occur in the same articles."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from wikisr.measures.base import Explanation, Measure, Scores, labelled, largest_first
-from wikisr.measures.vectors import Rows, cosine_shares, cosines, number_pairs, sparse_rows
-from wikisr.reader import Article, Pair, Reader, Word
-from wikisr.wikitext import plain_text, words
+from wikisr.measures.bags import merged_by_stemming, spellings_of
+from wikisr.measures.base import Scores
+from wikisr.measures.vectors import cosines_from
+from wikisr.measures.word_vectors import WordVectorMeasure
+from wikisr.reader import Pair, Reader
+from wikisr.store.queries.postings import Postings
 
-Bag = Counter[str]
+_PAIRS_A_TIME = 10
 
 
 @dataclass(frozen=True, kw_only=True)
-class ConceptVector(Measure):
+class ConceptVector(WordVectorMeasure):
     """The cosine of two words' tf·idf vectors over all articles.
 
-    A phrase, a text or an article is the tf·idf-weighted sum of its words' vectors. With `stem`, a
-    word stands for all forms of its stem, except against another form of that same stem.
+    A phrase, a text or an article is the tf·idf-weighted sum of its words' vectors.
     """
 
     name = "concept_vector"
 
-    stem: bool = True
+    def weigh(self, reader: Reader, tf: csr_array) -> csr_array:
+        return tf  # a single word's idf cancels in the cosine
 
-    def score(self, reader: Reader, pairs: Sequence[Pair]) -> Scores:
-        members, left, right = number_pairs(pairs)
-        bags = _bags(reader, members)
-        is_stemmed = self._is_stemmed(reader, bags, left, right)
-        scores = np.full(len(pairs), np.nan)
-        for stem in set(is_stemmed.tolist()):
-            chosen = is_stemmed == stem
-            used, places = np.unique([left[chosen], right[chosen]], return_inverse=True)
-            vectors, is_covered = _vectors(reader, [bags[number] for number in used], stem)
-            first, second = places.reshape(2, -1)
-            found = cosines(vectors, first, second)
-            scores[chosen] = np.where(is_covered[first] & is_covered[second], found, np.nan)
+    def weigh_in_text(self, tf: Scores, idf: Scores) -> Scores:
+        # One idf weighs the word within the text, the other belongs to the word's own vector.
+        return tf * idf**2
+
+    def score_over_time(self, readers: Sequence[Reader], pairs: Sequence[Pair]) -> Scores:
+        """Score single words at all times in one pass over their postings."""
+        generations = {reader.moment.generation for reader in readers}
+        # With many pairs and few times, a table of vectors for each time is the quicker way.
+        if len(generations) != 1 or len(pairs) > _PAIRS_A_TIME * len(readers):
+            return super().score_over_time(readers, pairs)
+        seconds, rows = np.unique([r.moment.second for r in readers], return_inverse=True)
+        postings = self._single_words(readers[0], pairs)
+        scores = np.zeros((len(readers), len(pairs)))
+        for number, (a, b) in postings.items():
+            scores[:, number] = _cosines_over_time(a, b, seconds)[rows]
+        if others := [number for number in range(len(pairs)) if number not in postings]:
+            scores[:, others] = super().score_over_time(readers, [pairs[n] for n in others])
         return scores
 
-    def explain(self, reader: Reader, a: Word, b: Word) -> Explanation:
-        bags = _bags(reader, [a, b])
-        stem = bool(self._is_stemmed(reader, bags, np.array([0]), np.array([1]))[0])
-        vectors, is_covered = _vectors(reader, bags, stem)
-        details = {"articles": vectors.count_nonzero(axis=1).tolist(), "stemmed": stem}
-        if not is_covered.all():
-            unknown = dict.fromkeys(word for n, word in enumerate((a, b)) if not is_covered[n])
-            reason = " ".join(f'"{word}" occurs in no article.' for word in unknown)
-            return Explanation(np.nan, reason, details=details)
-        articles, shares = cosine_shares(vectors)
-        return Explanation(
-            float(self.score(reader, [(a, b)])[0]),
-            contributions=largest_first(list(zip(labelled(reader, articles), shares, strict=True))),
-            details=details,
-        )
-
-    def _is_stemmed(self, reader: Reader, bags: list[Bag], left: Rows, right: Rows) -> np.ndarray:
-        """Say for each pair whether to stem: not if that would make different words the same."""
-        if not self.stem:
-            return np.zeros(len(left), bool)
-        terms = list(dict.fromkeys(chain.from_iterable(bags)))
-        stem_of = dict(zip(terms, reader.words.stems(terms), strict=True))
-        forms = _classes([frozenset(bag) for bag in bags])
-        stems = _classes([frozenset(map(stem_of.__getitem__, bag)) for bag in bags])
-        is_stemmed: np.ndarray = (stems[left] != stems[right]) | (forms[left] == forms[right])
-        return is_stemmed
+    def _single_words(self, reader: Reader, pairs: Sequence[Pair]) -> dict[int, list[Postings]]:
+        """Return both postings of each pair of single words, by the pair's place."""
+        # An empty text stands in for an article, whose words change with time.
+        bags = self.bags(reader, [w if isinstance(w, str) else "" for pair in pairs for w in pair])
+        left = np.arange(0, len(bags), 2)
+        merged = set(merged_by_stemming(spellings_of(reader, bags), left, left + 1).tolist())
+        terms = {
+            number: [*a, *b]
+            for number, (a, b) in enumerate(zip(bags[::2], bags[1::2], strict=True))
+            if len(a) == len(b) == 1
+        }
+        reader.words.postings([t for both in terms.values() for t in both], stem=self.stem)
+        return {
+            number: reader.words.postings(both, stem=self.stem and number not in merged)
+            for number, both in terms.items()
+        }
 
 
-def _classes(values: Sequence[frozenset[str]]) -> Rows:
-    numbers: dict[frozenset[str], int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.intp)
+def _cosines_over_time(a: Postings, b: Postings, seconds: NDArray[np.int64]) -> Scores:
+    """Follow a·b, a·a and b·b through every change of a count. `seconds` are sorted."""
+    times = np.searchsorted(seconds, np.concatenate([a.starts, a.ends, b.starts, b.ends]))
+    pages = np.concatenate([a.pages, a.pages, b.pages, b.pages]).astype(np.int64)
+    steps = np.concatenate([a.counts, -a.counts, b.counts, -b.counts]).astype(np.int64)
+    order = np.argsort(pages * (len(seconds) + 1) + times, kind="stable")
+    times, steps, is_a = times[order], steps[order], order < 2 * len(a.pages)
+    # Every interval ends, so both counts are back at 0 when the next page begins.
+    in_a, in_b = np.cumsum(steps * is_a), np.cumsum(steps * ~is_a)
 
+    def total(in_page: NDArray[np.int64]) -> Scores:
+        changes = np.bincount(times, np.diff(in_page, prepend=0), len(seconds) + 1)
+        return np.cumsum(changes[:-1], dtype=np.float64)
 
-def _bags(reader: Reader, members: Sequence[Word]) -> list[Bag]:
-    """Return the words of each member; an article's are those of its text at this time."""
-    rows = reader.pages.rows(word.id for word in members if isinstance(word, Article))
-    articles = [row.id for row in rows.values() if row.is_article]
-    texts = dict(reader.pages.texts(articles)) if articles else {}
-    return [
-        Counter(words(w if isinstance(w, str) else plain_text(texts.get(w.id, ""), reader.site)))
-        for w in members
-    ]
-
-
-def _vectors(reader: Reader, bags: Sequence[Bag], stem: bool) -> tuple[csr_array, np.ndarray]:
-    """Return each bag's vector, and whether any of its words occurs."""
-    terms = {term: number for number, term in enumerate(sorted(set(chain.from_iterable(bags))))}
-    tf = reader.words.counts(list(terms), stem=stem)
-    df = np.diff(tf.indptr)
-    rows = [np.fromiter(map(terms.__getitem__, bag), np.int32) for bag in bags]
-    if all(len(row) == 1 for row in rows):  # idf cancels for single words
-        return tf[np.concatenate(rows)], df[np.concatenate(rows)] > 0
-
-    weights = sparse_rows(rows, chain.from_iterable(bag.values() for bag in bags), len(terms))
-    weights.sort_indices()
-    is_covered = weights @ df > 0
-    idf = np.log(max(reader.article_count, 1) / np.maximum(df, 1))
-    sizes = np.diff(weights.indptr)
-    # One idf weighs the word within the text, the other belongs to the word's own vector.
-    weights.data = np.where(
-        np.repeat(sizes == 1, sizes), 1, weights.data * idf[weights.indices] ** 2
-    )
-    # A product needs memory for every column, and page ids may be huge.
-    pages, columns = np.unique(tf.indices, return_inverse=True)
-    sums = (
-        weights @ csr_array((tf.data, columns, tf.indptr), (len(terms), len(pages)))
-    ).sorted_indices()
-    return csr_array(
-        (sums.data, pages[sums.indices], sums.indptr), (len(bags), tf.shape[1])
-    ), is_covered
+    lengths = np.sqrt(total(in_a**2) * total(in_b**2))
+    return np.where(lengths > 0, cosines_from(total(in_a * in_b), lengths), np.nan)

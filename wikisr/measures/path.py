@@ -33,24 +33,32 @@ class Path(ArticleMeasure):
 
     def _explain_all(self, reader: Reader, pairs: Sequence[ArticlePair]) -> list[Explanation]:
         graph = reader.categories.graph(maintenance=self.maintenance)
-        edges = reader.cached(
-            ("undirected", self.maintenance), lambda: UndirectedGraph(graph.parents)
-        )
+        edges = reader.categories.undirected(maintenance=self.maintenance)
         categories = reader.categories.of(chain.from_iterable(pairs), maintenance=self.maintenance)
         return [_connect(graph, edges, categories[a], categories[b]) for a, b in pairs]
+
+
+def why_unconnectable(graph: CategoryGraph, first: list[str], second: list[str]) -> str | None:
+    """Return why the graph says nothing about two articles' categories, if it does not."""
+
+    def has_page(titles: list[str]) -> bool:
+        return any(title in graph.index and graph.has_page[graph.index[title]] for title in titles)
+
+    if not first or not second:
+        return "An article has no category."
+    if not (has_page(first) and has_page(second)) and set(first).isdisjoint(second):
+        return "None of an article's categories has a page, so their parents are unknown."
+    return None
 
 
 def _connect(
     graph: CategoryGraph, edges: UndirectedGraph, first: list[str], second: list[str]
 ) -> Explanation:
-    if not first or not second:
-        return Explanation(math.nan, "An article has no category.")
+    if reason := why_unconnectable(graph, first, second):
+        return Explanation(math.nan, reason)
     path = [title for title in first if title in second][:1]
     if not path:
         starts, goals = ([graph.index[t] for t in ts if t in graph.index] for ts in (first, second))
-        if not (graph.has_page[starts].any() and graph.has_page[goals].any()):
-            reason = "None of an article's categories has a page, so their parents are unknown."
-            return Explanation(math.nan, reason)
         path = [graph.titles[node] for node in edges.shortest_path(starts, goals) or ()]
     length = len(path) - 1 if path else None
     score = 0.0 if length is None else float(edges.diameter - length)

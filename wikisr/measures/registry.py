@@ -10,17 +10,26 @@ from typing import Any, TypeAlias
 from wikisr.errors import UsageError
 from wikisr.measures.base import Measure
 
-DEFAULT_MEASURE = "concept_vector"
+DEFAULT_MEASURE = "lift_vector"
 PAPER_MEASURES = ("path", "gloss", "concept_vector", "link_vector")
 
 MeasureLike: TypeAlias = str | Measure | type[Measure] | Mapping[str, Any]
 
 # Where each class is, so that asking for one measure imports no other.
 _PLACES = {
+    "lift_vector": "lift_vector.LiftVector",
+    "latent": "latent.Latent",
     "path": "path.Path",
     "gloss": "gloss.Gloss",
     "concept_vector": "concept_vector.ConceptVector",
     "link_vector": "link_vector.LinkVector",
+    "esa": "esa.ESA",
+    "milne_witten": "milne_witten.MilneWitten",
+    "leacock_chodorow": "taxonomic.LeacockChodorow",
+    "wu_palmer": "taxonomic.WuPalmer",
+    "resnik": "taxonomic.Resnik",
+    "lin": "taxonomic.Lin",
+    "jiang_conrath": "taxonomic.JiangConrath",
     "nr1": "category_names.NR1",
     "similarity": "category_names.Similarity",
     "leftness1": "category_names.Leftness1",

@@ -36,21 +36,35 @@ def paired_sums(
 ) -> Scores:
     """Return the sum of `combine(row left[i], row right[i])` for each i, in bounded memory."""
     sizes = np.diff(matrix.indptr)
-    groups = np.cumsum(sizes[left] + sizes[right], dtype=np.int64) // _ELEMENTS_AT_ONCE
-    borders = [*np.flatnonzero(np.diff(groups, prepend=-1)), len(left)]
     sums = np.zeros(len(left))
-    for start, end in pairwise(borders):
-        sums[start:end] = combine(matrix[left[start:end]], matrix[right[start:end]]).sum(axis=1)
+    for part in bounded_slices(sizes[left] + sizes[right], _ELEMENTS_AT_ONCE):
+        sums[part] = combine(matrix[left[part]], matrix[right[part]]).sum(axis=1)
     return sums
+
+
+def bounded_slices(sizes: NDArray[np.integer], limit: int) -> list[slice]:
+    """Cut items into runs whose sizes add up to about `limit`."""
+    groups = np.cumsum(sizes, dtype=np.int64) // limit
+    firsts = np.flatnonzero(np.diff(groups, prepend=-1)).tolist()
+    return [slice(start, end) for start, end in pairwise([*firsts, len(sizes)])]
+
+
+def row_values(values: NDArray[Any], matrix: csr_array) -> NDArray[Any]:
+    """Repeat one value a row, so that it lines up with `matrix.data`."""
+    return np.repeat(values, np.diff(matrix.indptr))
 
 
 def cosines(matrix: csr_array, left: Rows, right: Rows) -> Scores:
     """Return the cosine of each pair of rows; 0 where one of them is all zeros."""
     squares = matrix.power(2).sum(axis=1)
-    lengths = np.sqrt(squares[left] * squares[right])
     dots = paired_sums(csr_array.multiply, matrix, left, right)
-    found: Scores = np.minimum(np.divide(dots, lengths, out=dots, where=lengths > 0), 1)
-    return found
+    return cosines_from(dots, np.sqrt(squares[left] * squares[right]))
+
+
+def cosines_from(dots: Scores, lengths: Scores) -> Scores:
+    """Divide dot products by products of lengths, giving 0 where a vector is all zeros."""
+    found: Scores = np.divide(dots, lengths, out=np.zeros(dots.shape), where=lengths > 0)
+    return np.minimum(found, 1)
 
 
 def cosine_shares(two_rows: csr_array) -> tuple[list[int], list[float]]:

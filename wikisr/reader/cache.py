@@ -19,6 +19,7 @@ _SAMPLE_SIZE = 20
 
 class Cache:
     def __init__(self, max_bytes: int) -> None:
+        self.max_bytes = max_bytes
         self._entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(max_bytes, lambda e: e[1])
         self._lock = threading.Lock()
 
@@ -30,7 +31,7 @@ class Cache:
     def put_many(self, prefix: Hashable, values: Mapping[Any, Any]) -> None:
         for key, value in values.items():
             size = _ENTRY_BYTES + size_of(value)
-            if size <= self._entries.maxsize:
+            if size <= self.max_bytes:
                 with self._lock:
                     self._entries[prefix, key] = value, size
 
@@ -39,7 +40,7 @@ class Cache:
             self._entries.clear()
 
 
-def size_of(value: object, depth: int = 4) -> int:
+def size_of(value: object, depth: int = 5) -> int:
     """Estimate the bytes that a value keeps alive, judging a large collection by a sample."""
     if isinstance(value, np.ndarray):
         return 112 + value.nbytes
@@ -53,11 +54,12 @@ def size_of(value: object, depth: int = 4) -> int:
     return size + sum(size_of(item, depth - 1) for item in getattr(value, "__dict__", {}).values())
 
 
-def _configured_bytes() -> int:
-    megabytes = os.environ.get("WIKISR_CACHE_MB", str(DEFAULT_MEGABYTES))
+def configured_bytes(variable: str) -> int:
+    """Read a limit in megabytes from the environment."""
+    megabytes = os.environ.get(variable, str(DEFAULT_MEGABYTES))
     if not megabytes.isdecimal():
-        raise UsageError(f"WIKISR_CACHE_MB must be a whole number, not {megabytes!r}.")
+        raise UsageError(f"{variable} must be a whole number, not {megabytes!r}.")
     return int(megabytes) << 20
 
 
-CACHE = Cache(_configured_bytes())
+CACHE = Cache(configured_bytes("WIKISR_CACHE_MB"))

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from wikisr.reader.graphs import UndirectedGraph
 from wikisr.reader.scope import Scope
 from wikisr.reader.taxonomy import CategoryGraph, Taxonomy
 from wikisr.store.queries import categories, wiki
@@ -75,6 +76,13 @@ class Categories:
 
     def graph(self, *, maintenance: bool = True) -> CategoryGraph:
         return self._scope.cached(("graph", maintenance), lambda: self._graph(maintenance))
+
+    def undirected(self, *, maintenance: bool = True) -> UndirectedGraph:
+        """Return the graph without its directions; nodes are numbered as in `graph`."""
+        return self._scope.cached(
+            ("undirected", maintenance),
+            lambda: UndirectedGraph(self.graph(maintenance=maintenance).parents),
+        )
 
     def taxonomy(self, *, maintenance: bool = True) -> Taxonomy:
         """Return the graph as a hierarchy: depths, ancestors, descendants, common subsumers."""

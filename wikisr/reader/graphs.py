@@ -5,15 +5,15 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse  # whose csgraph loads on first use
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import breadth_first_order, connected_components
 
 
 class UndirectedGraph:
     def __init__(self, edges: csr_array) -> None:
         self.adjacency: csr_array = (edges + edges.T).sorted_indices()
         self.components: NDArray[np.int32] = (
-            connected_components(self.adjacency, directed=False)[1]
+            sparse.csgraph.connected_components(self.adjacency, directed=False)[1]
             if edges.shape[0]
             else np.zeros(0, np.int32)
         )
@@ -37,7 +37,7 @@ class UndirectedGraph:
 
     def distances(self, source: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """Return the nodes that `source` reaches, nearest first, and their distances."""
-        order, parents = breadth_first_order(self.adjacency, source, directed=True)
+        order, parents = sparse.csgraph.breadth_first_order(self.adjacency, source, directed=True)
         places = np.empty(len(parents), np.int32)
         places[order] = np.arange(len(order))
         # Nodes come level by level, and so do their parents: each level's end gives the next's.

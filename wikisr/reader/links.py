@@ -30,6 +30,12 @@ class Links:
         """Return the articles that link to each page, sorted by id."""
         return self._scope.cached_each("incoming", map(int, page_ids), self._fetch_incoming)
 
+    def written(self) -> dict[int, int]:
+        """Return how many titles each article links to, whether or not those exist."""
+        [tally] = self._scope.postings(postings.of_tallies, ["links"])
+        held = tally.holds_at(self._scope.moment.second)
+        return dict(zip(tally.pages[held].tolist(), tally.counts[held].tolist(), strict=True))
+
     def _fetch_incoming(self, page_ids: list[int]) -> dict[int, PageIds]:
         named = [
             (page_id, title.text)

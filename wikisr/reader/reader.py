@@ -1,6 +1,7 @@
 """The reader itself, which gathers its parts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from wikisr.history.coverage import Period
 from wikisr.reader.categories import Categories
 from wikisr.reader.links import Links
 from wikisr.reader.pages import Pages
+from wikisr.reader.preparations import Arrays, prepared
 from wikisr.reader.scope import Scope
 from wikisr.reader.senses import Senses
 from wikisr.reader.words import Words
@@ -63,6 +65,13 @@ class Reader(Scope):
     def counts(self) -> Counts:
         return Counts(*self._totals(Counts._fields))
 
+    def prepared(self, description: Mapping[str, Any], compute: Callable[[], Arrays]) -> Arrays:
+        """Like `cached`, but also kept in the database if the role may write.
+
+        `description` holds, as JSON values, all that the arrays depend on besides data and time.
+        """
+        return prepared(self, description, compute)
+
     def periods(self) -> list[Period]:
         """Return the stretches of time that the wiki can answer for, in order."""
         return self.cached("periods", lambda: wiki.periods(self.moment), timeless=True)
@@ -80,6 +89,9 @@ class Reader(Scope):
 
     def provenance(self) -> dict[str, Any]:
         """Return where the data came from, as plain JSON values."""
+        return deepcopy(self.cached("provenance", self._provenance, timeless=True))
+
+    def _provenance(self) -> dict[str, Any]:
         namespaces, is_sample = wiki.settings(self.moment)
         overrides = [
             {"flag": flag, "title": self.site.full_title(title), "value": value}

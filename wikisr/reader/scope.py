@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -46,7 +46,7 @@ class Scope:
         timeless: bool = False,
     ) -> dict[Key, Value]:
         """Return a value for each key, computing all that are missing in one call."""
-        prefix = self.moment.generation.int, None if timeless else self.moment.second, kind
+        prefix = self._prefix(kind, timeless)
         wanted = dict.fromkeys(keys)
         found: dict[Key, Value] = CACHE.get_many(prefix, wanted)
         if missing := [key for key in wanted if key not in found]:
@@ -54,6 +54,14 @@ class Scope:
             CACHE.put_many(prefix, computed)
             found.update(computed)
         return found
+
+    def recall(self, key: Hashable) -> Any:
+        """Return what `keep` was last given for this key, or None."""
+        return CACHE.get_many(self._prefix(key), [None]).get(None)
+
+    def keep(self, key: Hashable, value: object) -> None:
+        """Cache a value in the place of an earlier one."""
+        CACHE.put_many(self._prefix(key), {None: value})
 
     def postings(
         self, fetch: Callable[[Moment, Sequence[str]], dict[str, Postings]], keys: Sequence[str]
@@ -71,3 +79,6 @@ class Scope:
         matrix = csr_array(data, (len(rows), self.page_limit))
         matrix.sum_duplicates()
         return matrix
+
+    def _prefix(self, kind: Hashable, timeless: bool = False) -> Hashable:
+        return self.moment.generation.int, None if timeless else self.moment.second, kind

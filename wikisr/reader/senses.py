@@ -1,6 +1,7 @@
 """From a word to the articles that it may mean."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -8,7 +9,7 @@ from typing import TypeAlias
 from wikisr.reader.links import Links
 from wikisr.reader.pages import Pages
 from wikisr.reader.scope import Scope
-from wikisr.store.queries import pages
+from wikisr.store.queries import pages, postings
 from wikisr.wikitext import MAIN, fold
 
 
@@ -28,6 +29,7 @@ Pair: TypeAlias = tuple[Word, Word]
 
 # A title to try, and whether it counts only if it leads to a disambiguation page.
 _Candidate: TypeAlias = tuple[str, bool]
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Senses:
@@ -56,6 +58,32 @@ class Senses:
             return senses | {word: (word.id,) if word.id in meanings else () for word in pinned}
 
         return self._scope.cached_each(("senses", suffix), words, find)
+
+    def by_anchor(self, words: Iterable[Word]) -> dict[Word, Counter[int]]:
+        """Return how many links with each word as their text, in any case, led to each article."""
+
+        def find(new: list[Word]) -> dict[Word, Counter[int]]:
+            keys = {word: _anchor_key(word) for word in new}
+            counts = self._count_links([key for key in keys.values() if key])
+            return {word: counts.get(key, Counter()) for word, key in keys.items()}
+
+        return self._scope.cached_each("anchor senses", words, find)
+
+    def _count_links(self, anchors: list[str]) -> dict[str, Counter[int]]:
+        moment = self._scope.moment
+        targets = self._scope.cached_each(
+            "anchors", anchors, lambda new: postings.of_anchors(moment, new), timeless=True
+        )
+        titles = list({title for found in targets.values() for title, _ in found})
+        rows = pages.articles_titled(moment, titles) if titles else []
+        articles = {title: page_id for title, page_id, disambiguates in rows if not disambiguates}
+        counts: dict[str, Counter[int]] = defaultdict(Counter)
+        for anchor, found in targets.items():
+            for title, links in found:
+                if (article := articles.get(title)) is not None:
+                    held = links.holds_at(moment.second) & (links.pages != article)
+                    counts[anchor][article] += int(links.counts[held].sum())
+        return {anchor: +counted for anchor, counted in counts.items()}
 
     def _candidates(self, word: str, suffix: bool) -> list[_Candidate]:
         site = self._scope.site
@@ -97,3 +125,8 @@ class Senses:
         """Return those pages that can be a sense: articles, but no disambiguation pages."""
         rows = self._pages.rows(page_ids).values()
         return {row.id for row in rows if row.is_article and not row.is_disambiguation}
+
+
+def _anchor_key(word: Word) -> str:
+    """Return the word as link texts are stored, or "" if none can equal it."""
+    return "" if isinstance(word, Article) or _UNSTORABLE.search(word) else fold(word)

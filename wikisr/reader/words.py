@@ -1,12 +1,41 @@
 """Which articles hold a word, and how often."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from wikisr.progress import progress_bar
 from wikisr.reader.scope import Scope
 from wikisr.store.queries import postings
 from wikisr.store.queries.postings import Postings
+from wikisr.wikitext.mentions import number
+
+
+class Lengths(NamedTuple):
+    """The articles that have any words, sorted by id, with their rounded numbers of words."""
+
+    pages: NDArray[np.int32]
+    words: NDArray[np.int32]
+
+    def places(self, page_ids: NDArray[np.integer]) -> NDArray[np.intp]:
+        return np.searchsorted(self.pages, page_ids.astype(np.int32, copy=False))
+
+
+class IndexPart(NamedTuple):
+    """Terms with all other forms of their stems. Columns are places in `Lengths`."""
+
+    terms: list[str]
+    stems: list[str]  # of each term
+    counts: csr_array
+
+    def by_stem(self) -> tuple[NDArray[np.int32], csr_array]:
+        """Return the number of each term's stem, and the counts with a row for each stem."""
+        _, numbers = number(self.stems)
+        merge = csr_array((np.ones(len(numbers)), (numbers, np.arange(len(numbers)))))
+        return numbers, merge @ self.counts
 
 
 class Words:
@@ -34,5 +63,33 @@ class Words:
         return self._scope.matrix(self.postings(terms, stem=stem))
 
     def lengths(self) -> Postings:
-        """Return the articles' numbers of words at all times, rounded by `round_length`."""
-        return self._scope.postings(postings.of_tallies, ["words"])[0]
+        """Return the articles' numbers of words at all times, rounded, and sorted by page."""
+
+        def fetch() -> Postings:
+            tally = postings.of_tallies(self._scope.moment, ["words"])["words"]
+            order = np.argsort(tally.pages, kind="stable")
+            return Postings(*(column[order] for column in tally))
+
+        return self._scope.cached("all lengths", fetch, timeless=True)
+
+    def article_lengths(self) -> Lengths:
+        def at_this_time() -> Lengths:
+            tally = self.lengths()
+            held = np.flatnonzero(tally.holds_at(self._scope.moment.second))
+            return Lengths(tally.pages[held], tally.counts[held])
+
+        return self._scope.cached("lengths", at_this_time)
+
+    def index(self) -> Iterator[IndexPart]:
+        """Yield the counts of all terms at this time, in parts of bounded size."""
+        moment, lengths = self._scope.moment, self.article_lengths()
+        with progress_bar("Reading the word index", iterable=postings.stem_ranges(moment)) as bar:
+            for first, last in bar:
+                terms, stems, sizes, packed = postings.in_stem_range(moment, first, last)
+                stem_of = dict(zip(terms, stems, strict=True))
+                distinct, numbers = number(terms)
+                held = packed.holds_at(moment.second)
+                cells = np.repeat(numbers, sizes)[held], lengths.places(packed.pages[held])
+                shape = len(distinct), len(lengths.pages)
+                counts = csr_array((packed.counts[held].astype(np.float64), cells), shape)
+                yield IndexPart(distinct, [stem_of[term] for term in distinct], counts)

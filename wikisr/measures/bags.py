@@ -1,0 +1,64 @@
+"""A word, phrase, text or article as a bag of words, and the rule for words with one stem."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from wikisr.measures.vectors import Rows, sparse_rows
+from wikisr.reader import Article, Reader, Word
+from wikisr.wikitext import plain_text, words
+
+Bag = Counter[str]
+Spellings = NDArray[np.int64]
+
+
+def bags_of(reader: Reader, members: Sequence[Word]) -> list[Bag]:
+    """Return the words of each member; an article's are those of its text at this time."""
+
+    def read(page_ids: list[int]) -> dict[int, Bag]:
+        articles = [row.id for row in reader.pages.rows(page_ids).values() if row.is_article]
+        found = {page_id: Bag() for page_id in page_ids}
+        for page_id, text in reader.pages.texts(articles):
+            found[page_id].update(words(plain_text(text, reader.site)))
+        return found
+
+    pinned = reader.cached_each("bag", (w.id for w in members if isinstance(w, Article)), read)
+    return [Bag(words(w)) if isinstance(w, str) else pinned[w.id] for w in members]
+
+
+def keywords(reader: Reader, bag: Bag, limit: int | None = None) -> Bag:
+    """Return a text's most frequent words, without stop words unless it has no others."""
+    if len(bag) <= 1:
+        return bag
+    stop_words = reader.site.language_facts.stop_words
+    content = Bag({word: n for word, n in bag.items() if word not in stop_words})
+    return Bag(dict((content or bag).most_common(limit)))
+
+
+def bag_matrix(bags: Sequence[Bag]) -> tuple[list[str], csr_array]:
+    """Return the terms in order, and how often each bag (row) holds each of them (column)."""
+    terms = sorted(set(chain.from_iterable(bags)))
+    columns = {term: column for column, term in enumerate(terms)}
+    rows = [np.fromiter(map(columns.__getitem__, bag), np.int32) for bag in bags]
+    counts = chain.from_iterable(bag.values() for bag in bags)
+    return terms, sparse_rows(rows, counts, len(terms)).sorted_indices()
+
+
+def spellings_of(reader: Reader, bags: Sequence[Bag]) -> Spellings:
+    """Return two hashes for each bag: in row 0 of its stems, in row 1 of its words as written."""
+    terms = list(dict.fromkeys(chain.from_iterable(bags)))
+    stem_of = dict(zip(terms, reader.words.stems(terms), strict=True))
+    stems = [hash(frozenset(map(stem_of.__getitem__, bag))) for bag in bags]
+    return np.array([stems, [hash(frozenset(bag)) for bag in bags]], np.int64)
+
+
+def merged_by_stemming(spellings: Spellings, left: Rows, right: Rows) -> Rows:
+    """Return the pairs of different words with one stem, which are compared by their own forms."""
+    stems, forms = spellings
+    same = np.flatnonzero(stems[left] == stems[right])
+    merged: Rows = same[forms[left[same]] != forms[right[same]]]
+    return merged
