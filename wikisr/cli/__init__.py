@@ -18,6 +18,7 @@ _MODULES = {
     "override": "override",
     "use": "use",
     "drop": "drop",
+    "migrate": "migrate",
     "relatedness": "relatedness",
     "explain": "explain",
     "related": "related",
