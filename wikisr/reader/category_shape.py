@@ -46,7 +46,7 @@ def shortest_path(reader: Reader, start: str, goal: str, *, maintenance: bool) -
         return None
     # Searching in a fixed direction makes the way back the same way.
     first, last = sorted([graph.index[start], graph.index[goal]])
-    nodes = _undirected(reader, maintenance).shortest_path([first], [last])
+    nodes = reader.categories.undirected(maintenance=maintenance).shortest_path([first], [last])
     if nodes is None:
         return None
     return [graph.titles[node] for node in (nodes if first == graph.index[start] else nodes[::-1])]
@@ -54,7 +54,7 @@ def shortest_path(reader: Reader, start: str, goal: str, *, maintenance: bool) -
 
 def category_statistics(reader: Reader, *, maintenance: bool) -> CategoryStatistics:
     taxonomy = reader.categories.taxonomy(maintenance=maintenance)
-    graph, edges = taxonomy.graph, _undirected(reader, maintenance)
+    graph, edges = taxonomy.graph, reader.categories.undirected(maintenance=maintenance)
     size = len(graph.titles)
     is_exact = size <= EXACT_DISTANCES_UP_TO
     component_sizes = np.bincount(edges.components)
@@ -74,13 +74,6 @@ def category_statistics(reader: Reader, *, maintenance: bool) -> CategoryStatist
         is_mean_distance_exact=is_exact,
         clustering=_clustering(edges.adjacency),
         cycles=_cycles(graph),
-    )
-
-
-def _undirected(reader: Reader, maintenance: bool) -> UndirectedGraph:
-    return reader.cached(
-        ("undirected", maintenance),
-        lambda: UndirectedGraph(reader.categories.graph(maintenance=maintenance).parents),
     )
 
 
