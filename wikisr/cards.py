@@ -45,7 +45,7 @@ def _titled(title: str, body: str) -> str:
 
 
 def _cell(value: object, tag: str = "td") -> str:
-    return f'<{tag} style="text-align:left">{_text(value_text(value))}</{tag}>'
+    return f'<{tag} style="text-align:left;padding:0.2em 0.6em">{_text(value_text(value))}</{tag}>'
 
 
 def _text(text: str) -> str:

@@ -109,10 +109,10 @@ def test_a_plot_has_a_line_a_pair_and_marks_vandalism(demo):
         rows[:0].plot()
 
 
-def test_many_pairs_get_a_panel_each_on_one_scale(demo):
+def test_many_pairs_get_a_panel_each(demo):
     figure = timelines_figure(demo.timelines([(word, "Pet") for word in ANIMALS], "2Y"))
     assert len(figure.axes) == len(ANIMALS)
-    assert len({(axes.get_xlim(), axes.get_ylim()) for axes in figure.axes}) == 1
+    assert len({axes.get_xlim() for axes in figure.axes}) == 1
     assert "not covered" in texts_in(figure)
 
 

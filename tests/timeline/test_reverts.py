@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.wikis import page
-from wikisr.evaluation.reverts import time_of_revert
+from wikisr.evaluation.reverts import find_reverts, time_of_revert
 from wikisr.measures import PAPER_MEASURES
 from wikisr.store.queries.reverts import Edit
 
@@ -86,3 +86,29 @@ def test_word_measures_rest_on_the_articles_that_hold_or_lost_the_words(make_wik
     expected = ["2002", "3002", "", "", "2002", "2002 3002", "4002"]
     assert flags(wiki, pairs, "concept_vector") == expected
     assert flags(wiki, pairs, "concept_vector", UNDONE) == [""] * len(pairs)
+
+
+def test_a_real_wikis_plain_reverts_are_found_and_nothing_without_a_repeated_text(real_wiki):
+    wiki, week = real_wiki("chwiki"), timedelta(days=7)
+    history = wiki.sql(
+        """select page_id, revision_id, timestamp, revision_text(revision_id) as text from revision
+        where byte_count is not null order by page_id, timestamp, revision_id"""
+    )
+    plain, others = [], []
+    for _, edits in history.groupby("page_id"):
+        rows, texts = list(edits.itertuples()), list(edits.text)
+        for n in range(1, len(rows) - 1):
+            if not timedelta(0) < rows[n + 1].timestamp - rows[n].timestamp <= week:
+                continue
+            if texts[n - 1] == texts[n + 1] != texts[n] and texts.count(texts[n]) == 1:
+                plain.append(rows[n])
+            elif not set(texts[:n]) & set(texts[n + 1 :]):
+                others.append(rows[n])
+
+    def is_found(row):
+        return bool(find_reverts(wiki.at(row.timestamp).reader, [row.page_id], week))
+
+    assert len(plain) > 10
+    assert all(map(is_found, plain))
+    assert len(others) > 30
+    assert not any(map(is_found, others[:100]))

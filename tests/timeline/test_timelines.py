@@ -10,6 +10,7 @@ import pytest
 
 from tests.wikis import page
 from wikisr.errors import TimeError, UsageError
+from wikisr.evaluation.plan import measures_by_label
 from wikisr.evaluation.tracking import median
 from wikisr.measures import PAPER_MEASURES, Measure
 
@@ -58,11 +59,12 @@ def test_more_dates_than_fit_in_one_block(demo):
 
 
 def test_rows_agree_with_explanations(demo):
-    rows = demo.timelines(PAIRS, "2Y", start="2004-01-01", measures=PAPER_MEASURES)
-    assert len(rows) == 4 * 4 * 4
+    measures = measures_by_label([*PAPER_MEASURES, "gloss:anchors=true"])
+    rows = demo.timelines(PAIRS, "2Y", start="2004-01-01", measures=measures.values())
+    assert len(rows) == 4 * 4 * len(measures)
     for row in rows.itertuples():
         snapshot = demo.at(row.date)
-        found = snapshot.explain(row.a, row.b, row.measure)
+        found = snapshot.explain(row.a, row.b, measures[row.measure])
         assert row.score == pytest.approx(found.score, nan_ok=True)
         assert cell(row.reason) == found.reason
         assert row.articles == snapshot.counts().articles

@@ -160,18 +160,17 @@ class _Layout:
         return {} if self._is_grid else legend
 
     def _scale(self, panel: "Axes", rows: pd.DataFrame) -> None:
-        """Give all panels one stretch of time, and those of a measure one scale."""
+        """Give all panels one stretch of time, and a scale that includes 0."""
         style_axes(panel, ticks=4 if self._is_grid else 9)
         first, last = self._frame["date"].min(), self._frame["date"].max()
         margin = (last - first) * 0.03 or timedelta(days=1)
         panel.set_xlim(first - margin, last + margin)
-        values = self._frame[self._y][self._frame["measure"].isin(rows["measure"].unique())]
-        known = values.dropna().astype(float).to_numpy()
+        known = rows[self._y].dropna().astype(float).to_numpy()
         low, high = known.min(initial=0), 100 if self._y == "percentile" else known.max(initial=0)
         room = 0.04 * (high - low) or 0.04
         panel.set_ylim(low - room, high + room if high > low else 1)
         if rows[self._y].isna().all():
-            remark = "not covered" if self._y != "percentile" else "no percentile"
+            remark = "not covered" if self._y == "score" else f"no {plain(self._y)}"
             panel.text(
                 0.5, 0.5, remark, transform=panel.transAxes, ha="center", color="0.4", size=8
             )

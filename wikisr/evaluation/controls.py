@@ -14,9 +14,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wikisr.evaluation.occurrences import content_terms, uses_stems
+from wikisr.evaluation.occurrences import uses_stems
 from wikisr.evaluation.reverts import shown_revisions
 from wikisr.measures import Measure
+from wikisr.measures.bags import Bag, keywords
 from wikisr.measures.base import Scores
 from wikisr.reader import Article, Pair, Reader, Word
 from wikisr.wikitext import plain_text, words
@@ -86,14 +87,14 @@ def _profiles(reader: Reader, members: Sequence[Word], stem: bool) -> dict[Word,
     profiles: dict[Word, _Profile] = {
         word: _Profile(True, [len(incoming[word.id])], {word.id}) for word in pinned
     }
-    texts = {word: content_terms(reader, word) for word in members if isinstance(word, str)}
+    texts = {word: keywords(reader, Bag(words(word))) for word in members if isinstance(word, str)}
     terms = list(set(chain.from_iterable(texts.values())))
     frequency = dict(zip(terms, _frequencies(reader, terms, stem), strict=True))
     for text, kept in texts.items():
         # A compound such as "e-mail" or 汽车 has several terms, and is as rare as its rarest.
         parts = ([frequency[t] for t in words(part) if t in kept] for part in text.split())
         frequencies = [min(part) for part in parts if part]
-        profiles[text] = _Profile(False, frequencies, set(reader.words.stems(kept)))
+        profiles[text] = _Profile(False, frequencies, set(reader.words.stems(list(kept))))
     return profiles
 
 
@@ -131,8 +132,7 @@ class _Sample:
 
     @cached_property
     def _pages(self) -> list[int]:
-        lengths = self._reader.words.lengths()
-        pages = lengths.pages[lengths.holds_at(self._reader.moment.second)]
+        pages = self._reader.words.lengths().pages
         chosen: list[int] = pages[_shuffled(pages, self._seed, _SAMPLED_ARTICLES)].tolist()
         return chosen
 

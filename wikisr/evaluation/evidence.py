@@ -11,6 +11,8 @@ import numpy as np
 from wikisr.evaluation.occurrences import Occurrences
 from wikisr.evaluation.reverts import find_reverts, shown_revisions
 from wikisr.measures import ArticleMeasure, Measure
+from wikisr.measures.senses import Weights
+from wikisr.measures.word_vectors import WordVectorMeasure
 from wikisr.reader import Article, Pair, Reader, Word
 from wikisr.store.queries import reverts
 from wikisr.wikitext import MAIN
@@ -39,7 +41,7 @@ def witness(
     """Return a function that gives each pair's evidence at any time of `reader`'s wiki."""
     if isinstance(measure, ArticleMeasure):
         return partial(_of_articles, measure, pairs, within)
-    if measure.sums_phrases:
+    if isinstance(measure, WordVectorMeasure):
         return partial(_of_words, Occurrences(reader, measure, pairs), pairs, within)
     return lambda _: [Evidence()] * len(pairs)
 
@@ -88,23 +90,27 @@ def _of_words(
 
 
 def _best_senses(
-    reader: Reader, measure: ArticleMeasure, senses: Sequence[tuple[Sequence[int], Sequence[int]]]
+    reader: Reader, measure: ArticleMeasure, senses: Sequence[tuple[Weights, Weights]]
 ) -> list[tuple[int | None, int | None]]:
     """Return the senses that gave each score; without a score, a word's only sense."""
-    choices = [list(product(first, second)) for first, second in senses]
-    contested = list({pair: None for options in choices if len(options) > 1 for pair in options})
+    ambiguous = (product(first, second) for first, second in senses if len(first) * len(second) > 1)
+    contested = list(dict.fromkeys(chain.from_iterable(ambiguous)))
     scores = measure.compare(reader, contested) if contested else ()
     covered = {pair: s for pair, s in zip(contested, scores, strict=True) if not np.isnan(s)}
-    return [
-        max(options, key=lambda pair: covered.get(pair, -np.inf))
-        if covered.keys() & options
-        else (_only(first), _only(second))
-        for options, (first, second) in zip(choices, senses, strict=True)
-    ]
+
+    def best(first: Weights, second: Weights) -> tuple[int | None, int | None]:
+        weighed = {
+            (a, b): covered[a, b] * (first[a] * second[b])
+            for a, b in product(first, second)
+            if (a, b) in covered
+        }
+        return max(weighed, key=weighed.__getitem__) if weighed else (_only(first), _only(second))
+
+    return [best(*both) for both in senses]
 
 
-def _only(pages: Sequence[int]) -> int | None:
-    return pages[0] if len(pages) == 1 else None
+def _only(senses: Weights) -> int | None:
+    return next(iter(senses)) if len(senses) == 1 else None
 
 
 def _sides(reader: Reader, page_ids: Sequence[int]) -> dict[int | None, Side]:

@@ -10,7 +10,9 @@ from scipy.sparse import csr_array
 
 from wikisr.evaluation.reverts import Revert, find_reverts
 from wikisr.measures import Measure
-from wikisr.measures.vectors import cosines, number_pairs, paired_sums
+from wikisr.measures.bags import Bag, keywords, merged_by_stemming, spellings_of
+from wikisr.measures.row_pairs import RowPairs
+from wikisr.measures.vectors import number_pairs, paired_sums
 from wikisr.reader import Pair, Reader, Word
 from wikisr.store.queries.postings import NO_POSTINGS, Postings
 from wikisr.times import POSTGRES_EPOCH, to_seconds
@@ -28,12 +30,6 @@ class Usage(NamedTuple):
     articles_b: int
     shared: int
     reverted: list[int]  # the revisions that distort the pair
-
-
-def content_terms(reader: Reader, text: str) -> list[str]:
-    """Return a text's words without its stop words, unless it has no others."""
-    terms, stop_words = words(text), reader.site.language_facts.stop_words
-    return [term for term in terms if term not in stop_words] or terms
 
 
 def uses_stems(measure: Measure) -> bool:
@@ -104,19 +100,18 @@ class Occurrences:
         appears = (np.diff(shown.indptr) > 0) != (np.diff(restored.indptr) > 0)
         differs: NDArray[np.bool_] = appears[self._left] | appears[self._right]
         for versions in (shown, restored), (shown.log1p(), restored.log1p()):
-            one, other = (cosines(counts, self._left, self._right) for counts in versions)
+            one, other = (
+                RowPairs.of(counts).cosines(self._left, self._right) for counts in versions
+            )
             differs |= abs(one - other) > NOTABLE_CHANGE * np.maximum(one, other)
         return differs
 
 
 def _pair_terms(reader: Reader, a: Word, b: Word, stem: bool) -> tuple[_Terms, _Terms]:
-    first, second = (
-        tuple(sorted(set(content_terms(reader, word)))) if isinstance(word, str) else ()
-        for word in (a, b)
-    )
-    # As in the measures, two forms of one stem stand only for themselves.
-    if first != second and set(reader.words.stems(first)) == set(reader.words.stems(second)):
+    bags = [Bag(words(word) if isinstance(word, str) else ()) for word in (a, b)]
+    if stem and len(merged_by_stemming(spellings_of(reader, bags), *np.c_[[0, 1]])):
         stem = False
+    first, second = (tuple(sorted(keywords(reader, bag))) for bag in bags)
     return (first, stem), (second, stem)
 
 
