@@ -12,7 +12,8 @@ import pytest
 from click.testing import CliRunner
 from scipy.sparse import coo_array, csgraph
 
-from benchmarks.generate import generate, main, zstd
+from benchmarks.generate import main
+from benchmarks.synthetic.files import generate, zstd
 from benchmarks.synthetic.shape import Shape
 from wikisr.dump import DumpName
 
