@@ -1,6 +1,6 @@
 """A wiki at one time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -112,20 +112,20 @@ class Snapshot(Browsing):
         return self.category_features(**options).complete(word, n, feature)
 
     def fit_regression(
-        self, dataset: Any, measures: Iterable[MeasureLike], seed: int = 0
+        self, dataset: Any, measures: Sequence[MeasureLike], seed: int = 0
     ) -> "Regression":
         """Return the measure that support-vector regression makes of several."""
         from wikisr.evaluation.regression import fit_regression
 
-        return fit_regression(self.reader, dataset, list(measures), seed=seed)
+        return fit_regression(self.reader, dataset, measures, seed=seed)
 
     def cross_validate(
-        self, dataset: Any, measures: Iterable[MeasureLike], seed: int = 0
+        self, dataset: Any, measures: Sequence[MeasureLike], seed: int = 0
     ) -> "CrossValidation":
         """Return how well that regression predicts held-out pairs."""
         from wikisr.evaluation.regression import cross_validate
 
-        return cross_validate(self.reader, dataset, list(measures), seed=seed)
+        return cross_validate(self.reader, dataset, measures, seed=seed)
 
     def feature_tables(self, **options: Any) -> "FeatureTables":
         """Return Tables 1 and 2 of the paper on category names, for this snapshot."""
