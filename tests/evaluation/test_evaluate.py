@@ -42,6 +42,8 @@ def test_results_are_scipys_on_single_answers(demo, measure):
     assert (result.pairs, result.covered) == (36, 28)
     expected = stats.spearmanr(scores, [rating for *_, rating in RATED], nan_policy="omit")
     assert result.spearman == pytest.approx(expected.statistic)
+    assert f"{measure} on data at 2009-01-01: pairs=36, covered=28" in repr(result)
+    assert "0.7778" in result._repr_html_()
     frame = result.to_frame()
     np.testing.assert_allclose(frame["score"], scores)
     assert frame.attrs["manifest"]["measures"][0]["name"] == measure

@@ -203,6 +203,12 @@ def test_word_choice_layouts(save, text):
         load_word_pairs(dataset)
 
 
+def test_small_ratings_after_many_words_are_not_answers(save):
+    path = save("x,y,topic,source,rating\ncat,dog,pets,web,3\nsun,bus,none,web,1\n")
+    with pytest.raises(DatasetError, match="Choose two with words="):
+        load_dataset(path)
+
+
 def test_a_problem_with_an_impossible_answer_is_refused(save):
     with pytest.raises(DatasetError, match=r"row 2 .*4 candidates"):
         load_dataset(save("t:b:c:d:e:1\nu:b:c:d:e:5\nw:b:c:d:e:2\n"))
@@ -220,6 +226,10 @@ def test_a_problem_with_an_impossible_answer_is_refused(save):
 )
 def test_pairs_need_no_ratings(save, text):
     assert read_pairs(save(text)) == [("New York", "big apple"), ("null", "nan")]
+
+
+def test_only_one_row_is_the_header(save):
+    assert read_pairs(save("word1,word2\nsource,target\n")) == [("source", "target")]
 
 
 def test_a_lone_word_is_not_taken_for_a_title(save):

@@ -121,7 +121,7 @@ def test_defaults_in_a_language_without_datasets(real_wiki):
     assert list(study.tables) == ["growth"]
     steps = study.tables["growth"]["date"].diff().dropna()
     assert len(steps) > 25
-    assert (steps[:-1] == timedelta(days=182)).all()
+    assert (steps == timedelta(days=182)).all()
     assert "only growth is shown" in study.notes[0]
     with pytest.raises(UsageError, match="need a dataset"):
         study.plot(2)
@@ -142,7 +142,8 @@ def test_the_papers_setting(make_wiki):
     np.testing.assert_array_equal(growth["share_without_page"], [np.nan] + [1] * 6 + [0.5] * 6)
     assert [data["name"] for data in study.manifest["datasets"]] == ["gur65", "gur350", "rdwp-de"]
     assert study.manifest["measures"][0]["options"]["disambiguation_suffix"] is False
-    assert len(figures.growth_figure(growth).axes[0].lines) == 6
+    assert len(figures.growth_figure(growth).axes[0].lines) == 3
+    assert len(figures.growth_figure(growth.assign(articles=800_000)).axes[0].lines) == 6
     with pytest.raises(UsageError, match="no choice of every"):
         wiki.study(paper=True, every="30D")
 

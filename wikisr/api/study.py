@@ -2,7 +2,6 @@
 
 import logging
 import os
-from collections.abc import Iterable
 from dataclasses import dataclass
 from html import escape
 from pathlib import Path
@@ -15,7 +14,7 @@ from wikisr.display.report import report_html
 from wikisr.display.tables import manifest_path, to_json, write_table
 from wikisr.errors import UsageError
 from wikisr.evaluation import paper as the_paper
-from wikisr.evaluation.dates import choose_dates
+from wikisr.evaluation.dates import Dates, Span, choose_dates
 from wikisr.evaluation.manifest import Manifest, read_manifest, with_manifest
 from wikisr.evaluation.plan import new_plan, repeated_plan
 from wikisr.evaluation.study import Evaluations, conduct
@@ -31,7 +30,7 @@ _FIGURES = {
     1: ("growth", figures.growth_figure),
     2: ("correlation", figures.coverage_figure),
     3: ("correlation", figures.correlation_figure),
-    4: ("fixed_pairs", figures.correlation_figure),
+    4: ("fixed_pairs", figures.fixed_pairs_figure),
     5: ("word_choice", figures.word_choice_figure),
 }
 _TABLES = ("growth", "correlation", "fixed_pairs", "word_choice", "comparisons")
@@ -82,8 +81,9 @@ class Study:
         files, svgs = {}, {}
         for number in self.figure_numbers:
             figure = self.plot(number)
-            files[f"figure{number}.png"] = figures.render(figure, "png")
             files[f"figure{number}.svg"] = svgs[number] = figures.render(figure, "svg")
+            figure.set_layout_engine(None)  # laid out once, which is half of the work
+            files[f"figure{number}.png"] = figures.render(figure, "png")
         files["report.html"] = self._report(svgs).encode()
         # An earlier study's Figure 5 must not pass for this one's.
         for path in _study_files(folder):
@@ -126,8 +126,8 @@ def run_study(
     wiki: "Wiki",
     out: str | os.PathLike[str] | None = None,
     *,
-    dates: "Iterable[Time] | None" = None,
-    every: str | None = None,
+    dates: "Dates | None" = None,
+    every: Span | None = None,
     start: "Time | None" = None,
     end: "Time | None" = None,
     measures: Any = None,

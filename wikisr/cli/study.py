@@ -7,6 +7,7 @@ import click
 
 from wikisr.cli import options
 from wikisr.cli.datasets import reading_options, score_option
+from wikisr.cli.timeline_options import date_options
 
 
 @click.command("study")
@@ -25,12 +26,7 @@ from wikisr.cli.datasets import reading_options, score_option
     multiple=True,
     help="Repeatable.  [default: the paper's four]",
 )
-@click.option("--every", metavar="STEP", help="Such as 90D or 1Y.  [default: 182D]")
-@click.option("--start", metavar="TIME", help="The first date.  [default: the wiki's first edit]")
-@click.option("--end", metavar="TIME", help="No date is later.  [default: the latest]")
-@click.option(
-    "--at", "--date", "dates", metavar="TIME", multiple=True, help="Just these dates; repeatable."
-)
+@date_options
 @click.option("--paper", is_flag=True, help="Use the paper's dates, datasets and options.")
 @click.option("--manifest", metavar="FILE", help="Repeat the study that this manifest describes.")
 @click.option("--seed", type=click.IntRange(0), help="Of the bootstrap.  [default: 0]")
@@ -42,12 +38,14 @@ def command(
     out: str,
     datasets: tuple[str, ...],
     measures: tuple[str, ...],
-    dates: tuple[str, ...],
     wiki: str | None,
     url: str | None,
     **settings: Any,
 ) -> None:
-    """Evaluate measures across a wiki's life: tables, Figures 1 to 5 and a report."""
+    """Evaluate measures across a wiki's life: tables, Figures 1 to 5 and a report.
+
+    The dates are 182 days apart unless you choose others.
+    """
     from wikisr.api.wiki import Wiki
     from wikisr.display.report import table_text
     from wikisr.evaluation import load_dataset
@@ -58,7 +56,7 @@ def command(
         load_dataset(source, **(reading if Path(source).is_file() else {})) for source in datasets
     ]
     study = Wiki(wiki, url).study(
-        out, datasets=loaded or None, measures=measures or None, dates=dates or None, **settings
+        out, datasets=loaded or None, measures=measures or None, **settings
     )
     click.echo(table_text(study.tables["growth"]))
     click.echo(f"The report is {Path(out) / 'report.html'}", err=True)

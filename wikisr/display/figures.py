@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+    from matplotlib.lines import Line2D
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers and dashes keep
 # the lines apart in black and white, and where one lies on another.
@@ -17,7 +18,6 @@ _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#
 _MARKERS = ("o", "s", "^", "x", "D", "v", "+", "P")
 _DASHES = ("-", "--", "-.", ":")
 _WIDTH = 7.0  # inches: the text width of a two-column paper
-_RHO = "Spearman’s ρ"
 _REMARK: dict[str, Any] = {"ha": "center", "va": "center", "color": "0.4", "fontsize": 8}
 
 
@@ -63,6 +63,7 @@ def style_axes(axes: "Axes", ticks: int = 9) -> None:
     axes.grid(axis="y", color="0.9", linewidth=0.6)
     axes.set_axisbelow(True)
     axes.tick_params(labelsize=8)
+    axes.xaxis.get_offset_text().set_fontsize(8)
 
 
 def render(figure: "Figure", kind: Literal["png", "svg"]) -> bytes:
@@ -78,9 +79,13 @@ def render(figure: "Figure", kind: Literal["png", "svg"]) -> bytes:
 def growth_figure(growth: "pd.DataFrame") -> "Figure":
     """Figure 1: articles, redirects and categories, with the paper's counts if they are given."""
     figure, (axes,) = new_figure()
+    # Beside a far smaller wiki, the paper's curves would press the wiki's own flat.
+    with_paper = (
+        "paper_articles" in growth and growth["articles"].max() > growth["paper_articles"].max() / 5
+    )
     for index, kind in enumerate(("articles", "redirects", "categories")):
         axes.plot(growth["date"], growth[kind], label=kind.capitalize(), **line_style(index))
-        if f"paper_{kind}" in growth:
+        if with_paper:
             faint = line_style(index, marker="", alpha=0.45)
             label = f"{kind.capitalize()} in the paper"
             axes.plot(growth["date"], growth[f"paper_{kind}"], label=label, **faint)
@@ -100,8 +105,22 @@ def coverage_figure(correlation: "pd.DataFrame") -> "Figure":
 
 
 def correlation_figure(correlation: "pd.DataFrame") -> "Figure":
-    """Figures 3 and 4: Spearman's ρ with its interval, wherever it is not withheld."""
-    return _panels(correlation, [("spearman", _RHO)])
+    """Figure 3: Spearman's ρ with its interval, wherever it is not withheld."""
+    return _panels(correlation, [("spearman", "Spearman’s ρ")])
+
+
+def fixed_pairs_figure(fixed_pairs: "pd.DataFrame") -> "Figure":
+    """Figure 4: Spearman's ρ over a fixed set of pairs, with each set's size."""
+    figure = _panels(fixed_pairs, [("spearman", "ρ on fixed pairs")])
+    measures = list(fixed_pairs["measure"].unique())
+    for panel, (_, rows) in zip(
+        figure.axes, fixed_pairs.groupby("dataset", sort=False), strict=True
+    ):
+        sizes = rows.dropna(subset="spearman").groupby("measure", sort=False)["covered"].max()
+        if len(sizes):
+            keys = [_key(measures.index(measure)) for measure in sizes.index]
+            panel.legend(keys, [f"n = {size}" for size in sizes], frameon=False, fontsize=7)
+    return figure
 
 
 def word_choice_figure(word_choice: "pd.DataFrame") -> "Figure":
@@ -111,8 +130,6 @@ def word_choice_figure(word_choice: "pd.DataFrame") -> "Figure":
 
 def _panels(table: "pd.DataFrame", values: Sequence[tuple[str, str]]) -> "Figure":
     """Draw a panel for each dataset and value, with a line for each measure."""
-    from matplotlib.lines import Line2D
-
     measures = list(table["measure"].unique())
     wanted = [(name, *value) for name in table["dataset"].unique() for value in values]
     figure, axes = new_figure(len(wanted))
@@ -122,16 +139,17 @@ def _panels(table: "pd.DataFrame", values: Sequence[tuple[str, str]]) -> "Figure
             size = 4 if len(line) * min(len(wanted), 3) < 45 else 2.5
             _draw(panel, line, column, line_style(measures.index(measure), markersize=size))
         title = dataset if len(dataset) < 28 else dataset[:26] + "…"
+        title = title if column == values[0][0] else ""
         letter = f"({chr(ord('a') + place)}) " if 1 < len(wanted) <= 26 else ""
         panel.set_title(letter + plain(title), fontsize=9, loc="left")
         panel.set_ylabel(label, fontsize=9)
         _span_dates(panel, table["date"])
         _scale(panel, table, column)
         if rows[column].isna().all():
-            panel.text(0.5, 0.5, "too little covered", transform=panel.transAxes, **_REMARK)
+            panel.text(0.5, 0.5, "nothing to report", transform=panel.transAxes, **_REMARK)
     figure.supxlabel("Snapshot date", fontsize=9)
     figure.legend(
-        [Line2D([], [], **line_style(index)) for index in range(len(measures))],
+        [_key(index) for index in range(len(measures))],
         [plain(measure) for measure in measures],
         loc="outside upper center",
         ncols=max(1, min(4, 80 // (max(map(len, measures)) + 4))),
@@ -139,6 +157,12 @@ def _panels(table: "pd.DataFrame", values: Sequence[tuple[str, str]]) -> "Figure
         fontsize=9,
     )
     return figure
+
+
+def _key(index: int) -> "Line2D":
+    from matplotlib.lines import Line2D
+
+    return Line2D([], [], **line_style(index))
 
 
 def _draw(panel: "Axes", line: "pd.DataFrame", column: str, style: dict[str, Any]) -> None:
@@ -156,6 +180,8 @@ def _span_dates(panel: "Axes", dates: "pd.Series[Any]") -> None:
     """Show the whole study in every panel, also where its lines begin late."""
     margin = max((dates.max() - dates.min()) * 0.04, timedelta(days=2))
     panel.set_xlim(dates.min() - margin, dates.max() + margin)
+    if dates.nunique() == 1:
+        panel.set_xticks([dates.min()], [f"{dates.min():%Y-%m-%d}"])
 
 
 def _scale(panel: "Axes", table: "pd.DataFrame", column: str) -> None:

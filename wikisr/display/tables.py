@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
 
-from wikisr.errors import UsageError
+from wikisr.display.files import is_stream, whole_file
 from wikisr.evaluation.manifest import MANIFEST
 
 if TYPE_CHECKING:
@@ -46,22 +46,11 @@ def write_table(
         return
     path = Path(target).expanduser()
     separator = separator or ("\t" if path.suffix.lower() == ".tsv" else ",")
-    # A pipe or a device such as /dev/stdout must be written to, not replaced.
-    in_place = path.is_symlink() or (path.exists() and not path.is_file())
-    partial = path if in_place else path.with_name(f".{path.name}.{os.getpid()}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("w", encoding="utf-8", newline="") as file:
-                manifest = _write_chunks(chunks, file, separator)
-            partial.replace(path)
-        finally:
-            if not in_place:
-                partial.unlink(missing_ok=True)
-        if manifest and path.is_file() and path.suffix:
-            manifest_path(path).write_text(to_json(manifest) + "\n", encoding="utf-8")
-    except OSError as error:
-        raise UsageError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
+    with whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
+        manifest = _write_chunks(chunks, file, separator)
+    if manifest and not is_stream(path):
+        with whole_file(manifest_path(path)) as partial:
+            partial.write_bytes(f"{to_json(manifest)}\n".encode())
 
 
 def manifest_path(table: Path) -> Path:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from wikisr.errors import DownloadError
-from wikisr.evaluation.table import name_key
+from wikisr.evaluation.cells import name_key
 from wikisr.home import home
 
 MIRROR_VARIABLE = "WIKISR_DATASET_MIRROR"

@@ -7,7 +7,8 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from wikisr.errors import DatasetError
-from wikisr.evaluation.table import ANSWER_NAMES, Table, name_key, named_pair, number
+from wikisr.evaluation.cells import ANSWER_NAMES, name_key, named_pair, number
+from wikisr.evaluation.table import Table
 
 Pair = tuple[str, str]
 Column = str | int
@@ -181,7 +182,8 @@ def choice_problems(table: Table) -> list[Problem] | None:
     keys = [name_key(name) for name in table.header or ()]
     named = [column for column, key in enumerate(keys) if key in ANSWER_NAMES]
     filled = table.text_columns + _score_candidates(table, ())
-    if not named and (named_pair(keys) or not filled):
+    rated = named_pair(keys) or any(map(_SCORE_NAME.fullmatch, keys))
+    if not named and (rated or not filled):
         return None
     answers = named[0] if named else max(filled)
     columns = [column for column in _wordy_columns(table) if column != answers]

@@ -114,6 +114,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
     cell = re.compile(
         rf' *+(?:"(?P<quoted>(?:[^"]|"")*+)" *?|(?P<plain>[^{mark}\n]*+))(?P<end>{mark}|\n|\Z)'
     )
+    other_rows = re.compile(rf"\n[^\n{mark}]*+{mark}.*+\n|{mark}[\d.,]{{1,30}}\n")
     position, line = 0, 1
     while position < len(text):
         start, cells, marked = position, [], False
@@ -121,7 +122,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
             quoted = match["quoted"]
             if position == start:
                 marked = quoted is None and match["plain"].startswith("#")
-            if quoted and re.search(rf"\n.*{mark}.*\n|{mark}[\d.,]+\n", quoted):
+            if quoted and other_rows.search(quoted):
                 raise DatasetError(f"The quote on line {line} takes in other rows. Close it.")
             cells.append(clean(match["plain"] if quoted is None else quoted.replace('""', '"')))
             position = match.end()

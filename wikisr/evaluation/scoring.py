@@ -4,6 +4,9 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+
+from wikisr.cards import card
 from wikisr.errors import UsageError
 from wikisr.evaluation.bootstrap import (
     RESAMPLES,
@@ -26,6 +29,7 @@ from wikisr.evaluation.statistics import (
 )
 from wikisr.measures import Measure, MeasureLike, get_measure
 from wikisr.reader import Reader
+from wikisr.times import format_time
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,7 +60,14 @@ class _Evaluation:
             for name, value in self.statistics().items()
             if value is not None and not name.endswith(("_low", "_high"))
         )
-        return f"<{self.measure.name} on {self.dataset.title} at {self.time:%Y-%m-%d}: {values}>"
+        return f"<{self._subject}: {values}>"
+
+    def _repr_html_(self) -> str:
+        return card(self._subject, {k: v for k, v in self.statistics().items() if v is not None})
+
+    @property
+    def _subject(self) -> str:
+        return f"{self.measure.name} on {self.dataset.title} at {format_time(self.time)}"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
@@ -115,7 +126,7 @@ def evaluate(
         "manifest": build_manifest(reader, [chosen], [data], None, **settings),
     }
     if isinstance(data, WordPairs):
-        scores = chosen.score(reader, data.pairs)
+        scores = np.asarray(chosen.score(reader, data.pairs), np.float64)
         correlation = correlate(scores, data.ratings, thresholds)
         return PairEvaluation(**asdict(correlation), scores=scores, **context)
     scores = choice_scores(reader, data.problems, chosen)

@@ -1,9 +1,7 @@
 """Rows as a table: titles and comments set aside, the header found, numbers read."""
 
-import math
 import os
 import re
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,55 +9,19 @@ from pathlib import Path
 
 from wikisr.errors import DatasetError
 from wikisr.evaluation import rows as files
+from wikisr.evaluation.cells import ANSWER_NAMES, name_key, named_pair, number
 from wikisr.evaluation.rows import Row, Source
 
 MAX_COLUMNS = 2000
-_NUMBER = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?")
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 # What people and programs write in place of a number, and a number with a remark.
 _FAILED_NUMBER = re.compile(
     r"n\.?/?a\.?|nan|null|none|missing|unknown|tbd|todo|-?inf(inity)?|#.*|[\W\d].*|.*\d[.,]\d.*"
     r"|.*\s\d+",
     re.IGNORECASE,
 )
-_PAIR_STEMS = ("word", "wort", "w", "string", "term", "", "concept", "entity", "title", "page")
-_PAIR_NAMES = (
-    ("first", "second"),
-    ("firstword", "secondword"),
-    ("wordone", "wordtwo"),
-    ("source", "target"),
-    ("cue", "target"),
-    ("target", "candidate"),
-    ("query", "candidate"),
-)
 # "Word 1 Word 2 Score", cut at its spaces.
 _SPLIT_NAMES = r"(\w+)\t1\t\1\t2(\t.*)?"
-ANSWER_NAMES = {"answer", "correct", "correctanswer", "solution", "key"}
-
-
-def number(cell: str) -> float | None:
-    """Return the finite number in a cell, with a decimal point or comma, or None."""
-    text = unicodedata.normalize("NFKC", cell).replace("−", "-")
-    if not _NUMBER.fullmatch(text):
-        return None
-    value = float(text.replace(",", "."))
-    return value if math.isfinite(value) else None
-
-
-def name_key(name: str) -> str:
-    """Return a column's name without case, spaces and punctuation: "Word 1" is "word1"."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-def named_pair(header: Sequence[str]) -> tuple[int, int] | None:
-    """Return the two columns whose names say that they hold a pair, as `word1` and `word2` do."""
-    keys = [name_key(name) for name in header]
-    numbered = [(stem + a, stem + b) for stem in _PAIR_STEMS for a, b in ("12", "ab")]
-    # Columns called just 1 and 2 are raters.
-    for first, second in (*numbered, *_PAIR_NAMES):
-        if first != "1" and first in keys and second in keys:
-            return keys.index(first), keys.index(second)
-    return None
 
 
 @dataclass(frozen=True)
@@ -133,7 +95,7 @@ class Table:
                     f"column {column + 1} holds {cell!r}, not a number. Correct or remove the "
                     "row, and put quotes around a phrase that contains the separator.",
                 )
-            if len(marks) > 1 and _MAYBE_THOUSANDS.fullmatch(cell) and "," in cell:
+            if len(marks) > 1 and _MAYBE_THOUSANDS.fullmatch(cell):
                 raise self.error(
                     row, f"{cell!r} may be a decimal or thousands. Write all numbers as 1234.5."
                 )
@@ -227,8 +189,10 @@ def _find_header(rows: list[Row], sample: Table, header: bool | None) -> Row | N
     found = None
     for row in rows:
         if _is_header(row, sample):
+            if named_pair(row.cells):
+                return row
             # Directly below a header, a row without a number is faulty data.
-            if found and row.line == found.line + 1 and not named_pair(row.cells):
+            if found and row.line == found.line + 1:
                 break
             found = row
         elif _is_data(row, sample):
