@@ -97,9 +97,9 @@ create table staged (
     part integer not null,
     interval_count integer not null,
     is_merged boolean not null default false,
-    data bytea not null,
-    primary key (table_name, part, batch_id)
+    data bytea not null
 );
+create index on staged (table_name, part, batch_id);
 alter table staged alter data set storage external;
 
 ------------------------------------------------------------------------------ Revisions and text

@@ -61,6 +61,13 @@ def test_huge_pages_cut_into_pieces(clean, run):
     assert contents(wiki, clean.times) == clean.contents
 
 
+def test_work_cut_into_portions(clean, run, monkeypatch):
+    monkeypatch.setattr("wikisr.history.portions.PORTION_BYTES", 300)
+    monkeypatch.setattr("wikisr.store.writing.packing._KEYS_A_COPY", 2)
+    monkeypatch.setattr("wikisr.store.writing.packing._INTERVALS_A_MERGE", 200)
+    assert contents(run(clean.path, batch_bytes=6000), clean.times) == clean.contents
+
+
 def test_a_folder_of_scattered_revisions(clean, world, run, tmp_path):
     parts(world, tmp_path)
     assert contents(run(tmp_path, batch_bytes=3000), clean.times) == clean.contents

@@ -12,7 +12,7 @@ from wikisr.errors import DumpError
 
 BATCH_BYTES = 8 << 20
 # MediaWiki saves no text over 2 MB; escaping can make that six times as long.
-MAX_REVISION_BYTES = 128 << 20
+MAX_REVISION_BYTES = 32 << 20
 _HUGE_PAGE_BATCHES = 4
 
 PAGE_END = b"</page>"

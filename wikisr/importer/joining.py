@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from wikisr.errors import DumpError
 from wikisr.history.coverage import Standing
 from wikisr.history.moves import Landmark, Naming, recover_titles
+from wikisr.history.portions import portions
 from wikisr.importer import tasks
 from wikisr.importer.job import Job
 from wikisr.importer.workers import Workers
@@ -30,7 +31,7 @@ def join_pages(
     """Append the facts of each page in `spans`, as far as they lie within its span."""
     site = standings[-1].source.site
     windows = pieces.windows(session, list(spans), _BATCHES_A_WINDOW * job.batch_bytes)
-    groups = list(_groups(windows, job.batch_bytes))
+    groups = list(portions(windows, lambda window: window.size, job.batch_bytes))
     namings: dict[int, list[Naming]] = {}
     with progress_bar("Joining pages", total=len(groups), unit="batch") as bar:
         for number, group in enumerate(groups, ledger.next_repeat_number(session)):
@@ -42,19 +43,6 @@ def join_pages(
                 namings[page_id] = _within(found, spans[page_id])
             workers.submit(tasks.derive_again, job, site, number, group, namings, then=bar.update)
         workers.wait()
-
-
-def _groups(windows: Sequence[pieces.Window], size: int) -> Iterator[list[pieces.Window]]:
-    group: list[pieces.Window] = []
-    total = 0
-    for window in windows:
-        if group and total + window.size > size:
-            yield group
-            group, total = [], 0
-        group.append(window)
-        total += window.size
-    if group:
-        yield group
 
 
 def _recover_namings(

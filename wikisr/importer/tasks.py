@@ -7,8 +7,10 @@ from operator import attrgetter
 from wikisr.dump import Batch, DumpFile, Page, Revision, read_batch
 from wikisr.history.facts import derive_facts
 from wikisr.history.moves import Naming, find_landmarks, recover_titles
+from wikisr.history.portions import history_portions
 from wikisr.history.states import PageHistory, edits_of
 from wikisr.importer.job import Job
+from wikisr.store.database import Session
 from wikisr.store.writing import ledger, packing, pieces
 from wikisr.store.writing.facts import append_facts
 from wikisr.store.writing.revisions import Piece, append_pieces, published_pages
@@ -39,7 +41,7 @@ def import_batch(job: Job, site: Site, source_id: int, batch: Batch) -> None:
             if is_derived:
                 histories.append(PageHistory(page.id, namings, edits_of(kept)))
         append_pieces(session, batch_id, stored)
-        append_facts(session, batch_id, derive_facts(histories, site))
+        _derive(session, batch_id, histories, site)
 
 
 def import_file(job: Job, dump: DumpFile, source_id: int) -> None:
@@ -67,12 +69,17 @@ def derive_again(
             PageHistory(window.page_id, namings[window.page_id], edits, window.end)
             for window, edits in zip(windows, pieces.stored_edits(session, windows), strict=True)
         ]
-        append_facts(session, batch_id, derive_facts(histories, site))
+        _derive(session, batch_id, histories, site)
 
 
 def merge(job: Job, task: packing.Merge, site: Site) -> None:
     with job.transaction() as session:
         packing.merge(session, task, site)
+
+
+def _derive(session: Session, batch_id: int, pages: Sequence[PageHistory], site: Site) -> None:
+    for portion in history_portions(pages):
+        append_facts(session, batch_id, derive_facts(portion, site))
 
 
 def _join_repeats(pages: Iterable[Page]) -> list[Page]:

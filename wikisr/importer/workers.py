@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import (
     FIRST_COMPLETED,
@@ -72,6 +73,8 @@ def local_pool(count: int | None) -> Iterator[Workers]:
     # Unlike multiprocessing, loky is safe in notebooks and in scripts without a main guard.
     import loky
 
+    # loky replaces workers that idled or grew, which is nothing for a user to act on.
+    warnings.filterwarnings("ignore", "A worker (stopped|was restarted)", module="loky")
     count = count or min(loky.cpu_count(), MOST_DEFAULT_WORKERS)
     executor = loky.ProcessPoolExecutor(
         count,

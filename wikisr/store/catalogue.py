@@ -66,7 +66,7 @@ def use_wiki(database: Database, name: str) -> None:
 
 
 def drop_wiki(database: Database, name: str) -> None:
-    with _as_only_writer(database, name) as session:
+    with as_only_writer(database, name) as session:
         schema.drop_wiki(session, name)
     choice = _choice_file(database)
     if choice.is_file() and choice.read_text(encoding="utf-8") == name:
@@ -75,7 +75,7 @@ def drop_wiki(database: Database, name: str) -> None:
 
 def migrate_wiki(database: Database, name: str) -> bool:
     """Bring a wiki that an older wikisr wrote up to date, and say whether it needed that."""
-    with _as_only_writer(database, name) as session:
+    with as_only_writer(database, name) as session:
         return schema.upgrade_wiki(session, name)
 
 
@@ -102,7 +102,8 @@ def size_of(session: Session, name: str) -> int:
 
 
 @contextmanager
-def _as_only_writer(database: Database, name: str) -> Iterator[Session]:
+def as_only_writer(database: Database, name: str) -> Iterator[Session]:
+    """Lend a session that holds the wiki's lock, or refuse because an import does."""
     with database.session(name, private=True) as session:
         if not schema.lock_wiki(session, name, wait=False):
             raise DatabaseError(f"An import into {name!r} is running. Wait for it, or stop it.")

@@ -9,7 +9,8 @@ from wikisr.store.binary import elements_of, read_elements
 from wikisr.store.database import Row
 
 CHUNK_BYTES = 32_768  # fixed by the stored format
-_REVISIONS_AT_ONCE = 1000
+_BORDERS_AT_ONCE = 1_000_000
+_BORDERS_A_REVISION = 1000  # so that a group also has at most a thousand revisions
 
 # Where a revision's text is. Select it from `revision r` and hand it to `read_texts`.
 PLACE = "r.batch_id, r.range_chunk, r.first_range, r.last_range"
@@ -17,8 +18,11 @@ PLACE = "r.batch_id, r.range_chunk, r.first_range, r.last_range"
 
 def read_texts(rows: Callable[..., list[Row]], places: Sequence[Row]) -> Iterator[bytes]:
     """Yield the text at each place, using `rows` to run queries."""
-    for start in range(0, len(places), _REVISIONS_AT_ONCE):
-        yield from _read_group(rows, places[start : start + _REVISIONS_AT_ONCE])
+    # Each range costs some hundred bytes, and a text of short lines has one for every line.
+    totals = np.cumsum([last - first + _BORDERS_A_REVISION for *_, first, last in places])
+    sizes = np.unique(totals // _BORDERS_AT_ONCE, return_counts=True)[1]
+    for start, end in pairwise([0, *np.cumsum(sizes).tolist()]):
+        yield from _read_group(rows, places[start:end])
 
 
 def _read_group(rows: Callable[..., list[Row]], places: Sequence[Row]) -> Iterator[bytes]:

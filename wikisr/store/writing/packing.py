@@ -20,6 +20,7 @@ from wikisr.wikitext import Site, fold
 _PARTS = {"word": 8, "anchor": 2, "tally": 1}
 # A merge holds a few copies of 16 bytes an interval. Larger merges give fewer rows a word.
 _INTERVALS_A_MERGE = 4_000_000
+_KEYS_A_COPY = 200_000  # as Python strings, keys take ten times the room
 _ARRAYS = ("pages", "counts", "starts", "ends")
 _INTERVAL_BYTES = 4 * len(_ARRAYS)
 
@@ -86,12 +87,15 @@ def merge(session: Session, task: Merge, site: Site) -> None:
     offsets = arrays.offsets_of(sizes.astype(np.int64))
     intervals = np.frombuffer(packed.buffers()[2], "<i4", offsets[-1] * 4).reshape(-1, 4)
 
-    keys = arrays.to_strings(arrays.take(distinct, key_order))
-    columns = _key_columns(task.table, keys, site)
-    columns["batch_id"] = ("int4", repeat(task.last_batch))
-    for number, name in enumerate(_ARRAYS):
-        columns[name] = integer_arrays(intervals[:, number], offsets)
-    copy(session, task.table, columns)
+    for first in range(0, len(key_order), _KEYS_A_COPY):
+        keys = arrays.to_strings(arrays.take(distinct, key_order[first : first + _KEYS_A_COPY]))
+        borders = offsets[first : first + _KEYS_A_COPY + 1]
+        held = intervals[borders[0] : borders[-1]]
+        columns = _key_columns(task.table, keys, site)
+        columns["batch_id"] = ("int4", repeat(task.last_batch))
+        for number, name in enumerate(_ARRAYS):
+            columns[name] = integer_arrays(held[:, number], borders - borders[0])
+        copy(session, task.table, columns)
 
 
 def remove_pages(session: Session, page_ids: Sequence[int], before_batch: int) -> None:

@@ -8,15 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from wikisr.dump import Revision
-from wikisr.history.arrays import Ints, offsets_of, owners_of
+from wikisr.history.arrays import offsets_of, owners_of
 from wikisr.history.lines import pool_texts
 from wikisr.history.moves import Landmark
+from wikisr.history.portions import portions
 from wikisr.store.binary import Column, copy, integer_arrays, timestamps
 from wikisr.store.database import Session
 from wikisr.store.texts import CHUNK_BYTES
 from wikisr.wikitext import Title
 
 _RANGES_A_ROW = 1024
+
+_Owned = tuple[int, Revision]  # with its page's id
 
 
 class Piece(NamedTuple):
@@ -58,29 +61,23 @@ def append_pieces(session: Session, batch_id: int, pieces: Sequence[Piece]) -> N
     }
     copy(session, "piece", columns)
 
-    page_ids = np.repeat([piece.page_id for piece in pieces], [len(piece.kept) for piece in pieces])
-    revisions = [revision for piece in pieces for revision in piece.kept]
-    is_known = np.array([revision.text is not None for revision in revisions], bool)
-    if is_known.any():
-        known = [revision for revision in revisions if revision.text is not None]
-        places = _append_texts(session, batch_id, known, page_ids[is_known])
-        _append_revisions(session, batch_id, known, page_ids[is_known], places)
-    if not is_known.all():
-        unknown = [revision for revision in revisions if revision.text is None]
-        _append_revisions(session, batch_id, unknown, page_ids[~is_known], {})
+    kept = [(piece.page_id, revision) for piece in pieces for revision in piece.kept]
+    known = [item for item in kept if item[1].text is not None]
+    texts = _TextWriter(session, batch_id)
+    for portion in portions(known, lambda item: len(item[1].text or b"")):
+        _append_revisions(session, batch_id, portion, texts.append(portion))
+    if unknown := [item for item in kept if item[1].text is None]:
+        _append_revisions(session, batch_id, unknown, {})
 
 
 def _append_revisions(
-    session: Session,
-    batch_id: int,
-    revisions: Sequence[Revision],
-    page_ids: Ints,
-    places: dict[str, Column],
+    session: Session, batch_id: int, owned: Sequence[_Owned], places: dict[str, Column]
 ) -> None:
+    page_ids, revisions = zip(*owned, strict=True)
     field = dict(zip(Revision._fields, zip(*revisions, strict=True), strict=True))
     columns: dict[str, Column] = {
         "revision_id": ("int8", field["id"]),
-        "page_id": ("int4", page_ids.tolist()),
+        "page_id": ("int4", page_ids),
         "batch_id": ("int4", repeat(batch_id)),
         "timestamp": timestamps(field["time"]),
         "contributor": ("text", field["contributor"]),
@@ -92,29 +89,39 @@ def _append_revisions(
     copy(session, "revision", columns | places)
 
 
-def _append_texts(
-    session: Session, batch_id: int, revisions: Sequence[Revision], page_ids: Ints
-) -> dict[str, Column]:
-    """Store the texts, and return the columns of `revision` that lead to them."""
-    texts = [revision.text or b"" for revision in revisions]
-    pooled = pool_texts(texts, page_ids)
-    stream = pooled.stream
-    numbering: dict[str, Column] = {"batch_id": ("int4", repeat(batch_id))}
-    chunks = (stream[start : start + CHUNK_BYTES] for start in range(0, len(stream), CHUNK_BYTES))
-    copy(
-        session, "text_chunk", numbering | {"number": ("int4", count()), "data": ("bytea", chunks)}
-    )
+class _TextWriter:
+    """Appends to one batch's stream of lines, and to its rows of ranges."""
 
-    # A row holds whole revisions: those whose ranges start in the same stretch.
-    _, sizes = np.unique(pooled.offsets[:-1] // _RANGES_A_ROW, return_counts=True)
-    row_of_text = owners_of(offsets_of(sizes))
-    borders = 2 * pooled.offsets
-    row_borders = borders[offsets_of(sizes)]
-    ranges = integer_arrays(pooled.ranges.ravel(), row_borders)
-    copy(session, "range_chunk", numbering | {"number": ("int4", count()), "ranges": ranges})
-    return {
-        "byte_count": ("int4", map(len, texts)),
-        "range_chunk": ("int4", row_of_text.tolist()),
-        "first_range": ("int4", (borders[:-1] - row_borders[row_of_text] + 1).tolist()),
-        "last_range": ("int4", (borders[1:] - row_borders[row_of_text]).tolist()),
-    }
+    def __init__(self, session: Session, batch_id: int) -> None:
+        self._session, self._batch_id = session, batch_id
+        self._chunk_count = self._row_count = 0
+
+    def append(self, owned: Sequence[_Owned]) -> dict[str, Column]:
+        """Store the texts, and return the columns of `revision` that lead to them."""
+        texts = [revision.text or b"" for _, revision in owned]
+        pooled = pool_texts(texts, np.array([page_id for page_id, _ in owned]))
+        starts = range(0, len(pooled.stream), CHUNK_BYTES)
+        chunks = (pooled.stream[start : start + CHUNK_BYTES] for start in starts)
+        self._copy("text_chunk", self._chunk_count, data=("bytea", chunks))
+
+        # A row holds whole revisions: those whose ranges start in the same stretch.
+        _, sizes = np.unique(pooled.offsets[:-1] // _RANGES_A_ROW, return_counts=True)
+        row_of_text = owners_of(offsets_of(sizes))
+        borders = 2 * pooled.offsets
+        row_borders = borders[offsets_of(sizes)]
+        ranges = pooled.ranges.ravel() + self._chunk_count * CHUNK_BYTES
+        self._copy("range_chunk", self._row_count, ranges=integer_arrays(ranges, row_borders))
+        places: dict[str, Column] = {
+            "byte_count": ("int4", map(len, texts)),
+            "range_chunk": ("int4", (row_of_text + self._row_count).tolist()),
+            "first_range": ("int4", (borders[:-1] - row_borders[row_of_text] + 1).tolist()),
+            "last_range": ("int4", (borders[1:] - row_borders[row_of_text]).tolist()),
+        }
+        self._chunk_count += len(starts)
+        self._row_count += len(sizes)
+        return places
+
+    def _copy(self, table: str, first_number: int, **columns: Column) -> None:
+        columns["batch_id"] = ("int4", repeat(self._batch_id))
+        columns["number"] = ("int4", count(first_number))
+        copy(self._session, table, columns)
