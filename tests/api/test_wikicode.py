@@ -43,3 +43,10 @@ def test_too_large_a_tree_is_refused(monkeypatch):
     monkeypatch.setattr(wikicode, "MAX_TOKENS", 10_000)
     with pytest.raises(UsageError, match="too tangled"):
         wikicode.parse("*" * 100_000, "Bullets")
+
+
+def test_deep_nesting_is_refused_before_it_overflows_the_stack():
+    deepest = "{{{" * wikicode.MAX_DEPTH + "a" + "}}}" * wikicode.MAX_DEPTH
+    assert str(wikicode.parse(deepest, "Deep")) == deepest
+    with pytest.raises(UsageError, match="too tangled"):
+        wikicode.parse("{" * 3000 + "a" + "}" * 3000, "Deeper")

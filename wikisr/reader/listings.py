@@ -17,12 +17,6 @@ COLUMNS: dict[str, dict[str, type]] = {
     "text": {"page_id": int, "title": str, "text": str},
 }
 
-_QUERIES = {
-    "pages": listings.pages,
-    "redirects": listings.redirects,
-    "links": listings.links,
-    "categories": listings.categories,
-}
 PAGES_AT_ONCE = 5000
 TEXTS_AT_ONCE = 500
 
@@ -35,13 +29,13 @@ def read_listing(reader: Reader, kind: str) -> Iterator[list[Row]]:
             if kind == "text":
                 rows = _plain_texts(reader, first, last)
             else:
-                rows = _QUERIES[kind](reader.moment, first, last)
+                rows = listings.rows(reader.moment, kind, first, last)
             if rows:
                 yield rows
             bar.update(count)
 
 
 def _plain_texts(reader: Reader, first: int, last: int) -> list[Row]:
-    titles = dict(listings.article_titles(reader.moment, first, last))
+    titles = dict(listings.rows(reader.moment, "articles", first, last))
     texts = sorted(reader.pages.texts(titles))
     return [(page_id, titles[page_id], plain_text(text, reader.site)) for page_id, text in texts]

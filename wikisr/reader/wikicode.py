@@ -5,21 +5,25 @@ be interrupted. So a flood of unclosed markup is hidden from it, and a text that
 long is first tried in a process that can be stopped.
 """
 
+import os
 import re
 import subprocess
 import sys
 from collections import defaultdict
+from itertools import accumulate
 
 from mwparserfromhell.definitions import is_single
 from mwparserfromhell.nodes import Heading
 from mwparserfromhell.parser import CTokenizer  # type: ignore[attr-defined]
 from mwparserfromhell.parser.builder import Builder
+from mwparserfromhell.parser.tokens import ArgumentClose, ArgumentOpen, TemplateClose, TemplateOpen
 from mwparserfromhell.wikicode import Wikicode
 
 from wikisr.errors import UsageError
 
 MAX_SECONDS = 8
 MAX_TOKENS = 1_500_000
+MAX_DEPTH = 50  # of braces, which the parser does not limit and its tree follows by recursion
 
 # Work is characters times the places from which the parser may read them again.
 _WORK_WITHOUT_HIDING = 2_000_000
@@ -27,6 +31,7 @@ _WORK_WITHOUT_TRIAL = 40_000_000
 _MARKUP = "{[<=&*#:;\n"
 _BRACKET = re.compile(r"\{\{|\}\}|\[\[|\]\]|\{\||\|\}(?!\})|<!--|-->|</?[A-Za-z]\w*+(?![^<>]*/>)")
 _OPENER_OF = {"}}": "{{", "]]": "[[", "|}": "{|", "-->": "<!--"}
+_NESTING = {TemplateOpen: 1, ArgumentOpen: 1, TemplateClose: -1, ArgumentClose: -1}
 # XML forbids these control characters, so no dump's text has them.
 _HIDE = str.maketrans("{[<", "\x01\x02\x03")
 _REVEAL = {hidden: shown for shown, hidden in _HIDE.items()}
@@ -58,11 +63,10 @@ def parse(text: str, title: str) -> Wikicode:
     """Return the tree of a page's text. Unbalanced quotes would derail it, so they stay text."""
     text = _hide_unclosed(text)
     if len(text) * sum(map(text.count, _MARKUP)) > _WORK_WITHOUT_TRIAL and not _is_tractable(text):
-        raise UsageError(
-            f"The markup of {title!r} is too tangled to parse at this time, which points to "
-            "vandalism. Use `text` or `plain_text`, or another time."
-        )
+        raise _too_tangled(title)
     tokens = CTokenizer().tokenize(text, 0, True)
+    if max(accumulate(_NESTING.get(type(token), 0) for token in tokens), default=0) > MAX_DEPTH:
+        raise _too_tangled(title)
     for token in tokens:
         if "text" in token:
             token["text"] = token["text"].translate(_REVEAL)
@@ -72,6 +76,13 @@ def parse(text: str, title: str) -> Wikicode:
 
 def sections_of(code: Wikicode) -> list[Section]:
     return [Section(part.nodes) for part in code.get_sections(flat=True, include_lead=True)]
+
+
+def _too_tangled(title: str) -> UsageError:
+    return UsageError(
+        f"The markup of {title!r} is too tangled to parse at this time, which points to "
+        "vandalism. Use `text` or `plain_text`, or another time."
+    )
 
 
 def _hide_unclosed(text: str) -> str:
@@ -101,6 +112,7 @@ def _is_tractable(text: str) -> bool:
             capture_output=True,
             timeout=MAX_SECONDS,
             check=True,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
     except subprocess.TimeoutExpired:
         return False

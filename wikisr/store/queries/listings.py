@@ -12,6 +12,20 @@ from wikisr.store.moment import Moment
 # The planner does not carry a range across a join, so each table states it.
 _IN_RANGE = "page_id between %(first)s and %(last)s"
 _IS_ARTICLE = "p.namespace = 0 and not p.is_redirect"
+_LISTINGS = {
+    "pages": f"""select page_id, namespace, title, revision_id, is_redirect, is_disambiguation
+        from page_at(%(t)s) where {_IN_RANGE} order by page_id""",
+    "redirects": f"""select page_id, namespace, title, target_namespace, target_title, target_id
+        from redirect_at(%(t)s) where {_IN_RANGE} order by page_id""",
+    "links": f"""select page_id, p.title, l.target_title, l.target_id
+        from page_at(%(t)s) p join link_at(%(t)s) l using (page_id)
+        where p.{_IN_RANGE} and l.{_IN_RANGE} and {_IS_ARTICLE} order by page_id, target_title""",
+    "categories": f"""select page_id, p.namespace, p.title, c.category_title, c.position
+        from page_at(%(t)s) p join category_link_at(%(t)s) c using (page_id)
+        where p.{_IN_RANGE} and c.{_IN_RANGE} order by page_id, position""",
+    "articles": f"""select page_id, title from page_at(%(t)s) p
+        where {_IN_RANGE} and {_IS_ARTICLE} order by page_id""",
+}
 
 
 def page_ranges(moment: Moment, size: int) -> Iterator[tuple[int, int, int]]:
@@ -30,58 +44,22 @@ def page_ranges(moment: Moment, size: int) -> Iterator[tuple[int, int, int]]:
         yield first, last, count
 
 
-def pages(moment: Moment, first: int, last: int) -> list[Row]:
-    return moment.rows(
-        f"""select page_id, namespace, title, revision_id, is_redirect, is_disambiguation
-        from page_at(%(t)s) where {_IN_RANGE} order by page_id""",
-        first=first,
-        last=last,
-    )
-
-
-def redirects(moment: Moment, first: int, last: int) -> list[Row]:
-    return moment.rows(
-        f"""select page_id, namespace, title, target_namespace, target_title, target_id
-        from redirect_at(%(t)s) where {_IN_RANGE} order by page_id""",
-        first=first,
-        last=last,
-    )
-
-
-def links(moment: Moment, first: int, last: int) -> list[Row]:
-    return moment.rows(
-        f"""select p.page_id, p.title, l.target_title, l.target_id
-        from page_at(%(t)s) p join link_at(%(t)s) l using (page_id)
-        where p.{_IN_RANGE} and l.{_IN_RANGE} and {_IS_ARTICLE} order by 1, 3""",
-        first=first,
-        last=last,
-    )
-
-
-def categories(moment: Moment, first: int, last: int) -> list[Row]:
-    return moment.rows(
-        f"""select p.page_id, p.namespace, p.title, c.category_title, c.position
-        from page_at(%(t)s) p join category_link_at(%(t)s) c using (page_id)
-        where p.{_IN_RANGE} and c.{_IN_RANGE} order by 1, 5""",
-        first=first,
-        last=last,
-    )
-
-
-def article_titles(moment: Moment, first: int, last: int) -> list[tuple[int, str]]:
-    return moment.rows(
-        f"""select page_id, title from page_at(%(t)s) p
-        where {_IN_RANGE} and {_IS_ARTICLE} order by page_id""",
-        first=first,
-        last=last,
-    )
+def rows(moment: Moment, name: str, first: int, last: int) -> list[Row]:
+    """Return the part of a listing that is about the pages with the ids `first` to `last`."""
+    return moment.rows(_LISTINGS[name], first=first, last=last)
 
 
 def link_ends(moment: Moment, first: int, last: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """Return the source and the target of each link from any page to another that is an article."""
+    # With link_at the planner probes an index for each link, which takes three times as long.
     [arrays] = moment.rows(
-        f"""select {elements_of("array_agg(page_id)")}, {elements_of("array_agg(target_id)")}
-        from link_at(%(t)s) where {_IN_RANGE} and target_namespace = 0 and target_id <> page_id""",
+        f"""with article as materialized (
+            select title, target_id from destination_at(%(t)s)
+            where namespace = 0 and target_namespace = 0)
+        select {elements_of("array_agg(page_id)")}, {elements_of("array_agg(target_id)")}
+        from moment(%(t)s) m, link l join article a on a.title = l.target_title
+        where valid_from <= m.instant and m.instant < valid_to and batch_id <= m.batch
+            and {_IN_RANGE} and target_id <> page_id""",
         first=first,
         last=last,
     )
