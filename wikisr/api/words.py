@@ -1,7 +1,6 @@
 """Words and pairs as users give them."""
 
 from collections.abc import Iterable
-from itertools import chain
 from typing import Any, TypeAlias
 
 from wikisr.api.page import Page
@@ -26,20 +25,35 @@ def as_word(word: WordLike, wiki: str) -> Word:
         raise UsageError(f"A word is a string or a Page, not {word!r}.{hint}")
     if len(word) > MAX_TEXT_CHARACTERS:
         raise UsageError(f"A text may have up to {MAX_TEXT_CHARACTERS:,} characters.")
+    try:
+        word.encode()
+    except UnicodeEncodeError:
+        # Its pieces would otherwise be scored as a phrase.
+        raise UsageError(
+            f"{word[:50]!r} holds bytes that are not text. Check the encoding of its file or of "
+            "your terminal."
+        ) from None
     return word
 
 
 def as_pairs(pairs: Iterable[Any], wiki: str) -> list[Pair]:
     """Return pairs from an iterable of pairs, or an array or DataFrame with two columns."""
     table = pairs.to_numpy() if hasattr(pairs, "to_numpy") else pairs
-    rows = table.tolist() if hasattr(table, "tolist") else list(table)
+    rows = table.tolist() if hasattr(table, "tolist") else table
+    rows = list(rows) if isinstance(rows, Iterable) else [rows]
     # A string of two letters would unpack like a pair.
     kinds = set(map(type, rows))
     is_sequence = all(hasattr(kind, "__len__") and not issubclass(kind, str) for kind in kinds)
     if not is_sequence or set(map(len, rows)) - {2}:
         raise UsageError("Give pairs of two words each, or a table with just those two columns.")
-    words = list(chain.from_iterable(rows))
-    checked = {word: as_word(word, wiki) for word in set(words)}
-    if any(word is not given for given, word in checked.items()):
-        words = [checked[word] for word in words]
-    return list(zip(words[::2], words[1::2], strict=True))
+    if _are_short_texts(rows):
+        return rows if kinds == {tuple} else list(map(tuple, rows))
+    return [(as_word(a, wiki), as_word(b, wiki)) for a, b in rows]
+
+
+def _are_short_texts(rows: Iterable[Any]) -> bool:
+    """Check thousands of pairs without a Python call for each."""
+    try:
+        return max(map(len, map(str.encode, map("".join, rows))), default=0) <= MAX_TEXT_CHARACTERS
+    except (TypeError, UnicodeEncodeError):
+        return False

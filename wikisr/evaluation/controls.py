@@ -132,7 +132,7 @@ class _Sample:
 
     @cached_property
     def _pages(self) -> list[int]:
-        pages = self._reader.words.lengths().pages
+        pages = self._reader.words.article_lengths().pages
         chosen: list[int] = pages[_shuffled(pages, self._seed, _SAMPLED_ARTICLES)].tolist()
         return chosen
 

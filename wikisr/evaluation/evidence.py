@@ -12,7 +12,6 @@ from wikisr.evaluation.occurrences import Occurrences
 from wikisr.evaluation.reverts import find_reverts, shown_revisions
 from wikisr.measures import ArticleMeasure, Measure
 from wikisr.measures.senses import Weights
-from wikisr.measures.word_vectors import WordVectorMeasure
 from wikisr.reader import Article, Pair, Reader, Word
 from wikisr.store.queries import reverts
 from wikisr.wikitext import MAIN
@@ -41,7 +40,7 @@ def witness(
     """Return a function that gives each pair's evidence at any time of `reader`'s wiki."""
     if isinstance(measure, ArticleMeasure):
         return partial(_of_articles, measure, pairs, within)
-    if isinstance(measure, WordVectorMeasure):
+    if measure.sums_phrases:
         return partial(_of_words, Occurrences(reader, measure, pairs), pairs, within)
     return lambda _: [Evidence()] * len(pairs)
 
