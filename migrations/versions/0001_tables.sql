@@ -1,6 +1,7 @@
 -- A fact holds during [valid_from, valid_to). Rows with a batch_id are appended by import
 -- workers, and exist for readers only once wiki.published_batch has reached them.
--- Titles have spaces and no namespace prefix.
+-- Titles have spaces and no namespace prefix. Text that a function returns keeps the default
+-- collation: that is the result's, and a condition on it could use no index in another.
 
 ---------------------------------------------------------------------------- The wiki as a whole
 
@@ -24,7 +25,7 @@ create table coverage (
 create table override (
     flag text not null check (flag in ('disambiguation', 'hidden')),
     namespace integer not null,
-    title text collate "C" not null,
+    title text not null,
     value boolean not null,
     primary key (flag, namespace, title)
 );
@@ -73,7 +74,7 @@ create table piece (
     has_parent boolean not null,
     is_kept boolean not null,
     is_derived boolean not null,
-    title text collate "C" not null,
+    title text not null,
     landmarks text not null  -- JSON: the revisions that recovering moves needs
 );
 create index on piece (page_id);
@@ -156,9 +157,9 @@ create table title_claim (
     redirect_namespace integer,
     is_redirect boolean not null,
     is_moved_in boolean not null,
-    title text collate "C" not null,
+    title text not null,
     folded_title text collate "C" not null,
-    redirect_title text collate "C"
+    redirect_title text
 );
 
 create table link (
@@ -166,7 +167,7 @@ create table link (
     valid_to timestamptz not null,
     page_id integer not null,
     batch_id integer not null,
-    target_title text collate "C" not null
+    target_title text not null
 );
 create index on link (page_id);
 create index on link (target_title);
@@ -177,7 +178,7 @@ create table category_link (
     page_id integer not null,
     batch_id integer not null,
     position integer not null,
-    category_title text collate "C" not null
+    category_title text not null
 );
 create index on category_link (page_id);
 create index on category_link (category_title);
@@ -189,7 +190,7 @@ create table template_use (
     page_id integer not null,
     batch_id integer not null,
     is_passed_on boolean not null,  -- not on this template's own page, but on those that use it
-    template_title text collate "C" not null
+    template_title text not null
 );
 create index on template_use (page_id);
 create index on template_use (template_title);
@@ -201,8 +202,8 @@ create index on template_use (template_title);
 -- Visible words of articles, lower-cased.
 create table word (
     batch_id integer not null,
-    term text collate "C" not null,
-    stem text collate "C" not null,
+    term text not null,
+    stem text not null,
     pages integer[] not null,
     counts integer[] not null,
     starts integer[] not null,
@@ -214,8 +215,8 @@ create index on word (stem);
 -- Links from articles, by target and visible text.
 create table anchor (
     batch_id integer not null,
-    target_title text collate "C" not null,
-    anchor text collate "C" not null,
+    target_title text not null,
+    anchor text not null,
     folded_anchor text collate "C" not null,
     pages integer[] not null,
     counts integer[] not null,
@@ -229,7 +230,7 @@ create index on anchor (folded_anchor);
 -- 'links' and their 'words' (rounded).
 create table tally (
     batch_id integer not null,
-    name text collate "C" not null,
+    name text not null,
     pages integer[] not null,
     counts integer[] not null,
     starts integer[] not null,
@@ -252,9 +253,9 @@ create table title (
     namespace integer not null,
     redirect_namespace integer,
     is_redirect boolean not null,
-    title text collate "C" not null,
+    title text not null,
     folded_title text collate "C" not null,
-    redirect_title text collate "C"
+    redirect_title text
 );
 create index on title (page_id);
 create index on title (title);
@@ -269,7 +270,7 @@ create table destination (
     namespace integer not null,
     target_id integer not null,
     target_namespace integer not null,
-    title text collate "C" not null
+    title text not null
 );
 create index on destination (title);
 create index on destination (target_id);

@@ -15,6 +15,7 @@ Element = etree._Element
 
 _WIKITEXT_MODELS = frozenset({None, "wikitext", "proofread-page", "proofread-index"})
 _FEED_BYTES = 1 << 17
+_MAX_TITLE_BYTES = 1000  # MediaWiki allows 255 after the namespace
 _INT32 = 2**31
 _INT64 = 2**63
 _END_OF_TIME = datetime(2068, 1, 1, tzinfo=UTC).timestamp()
@@ -111,6 +112,8 @@ def _read_page(page: Element) -> Page:
             page_id = child.text
     if not title or title.isspace():
         raise ValueError("the title is missing")
+    if len(title.encode()) > _MAX_TITLE_BYTES:
+        raise ValueError(f"the title is over the limit of {_MAX_TITLE_BYTES} bytes")
     return Page(_number(page_id, "the page id", 1, _INT32), title, namespace, revisions)
 
 

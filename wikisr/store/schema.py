@@ -5,6 +5,7 @@ import threading
 from pathlib import Path
 
 import psycopg
+import sqlalchemy
 
 from wikisr.errors import DatabaseError, NotFoundError, UsageError
 from wikisr.store.database import Session, quoted
@@ -15,6 +16,7 @@ VERSION_TABLE = "wikisr_version"
 
 _NAME = re.compile(r"(?!pg_|public$|information_schema$)\w[\w.-]*")
 _NAME_BYTES = 63
+_LISTED_DEPENDENTS = 6
 _MOMENT_MILLISECONDS = 1000
 _ALEMBIC_LOCK = threading.Lock()  # its running migration is a global
 
@@ -109,11 +111,17 @@ def drop_wiki(session: Session, name: str) -> None:
         with session.transaction():
             migrate(session, name, "base")
             session.run(f"drop table {VERSION_TABLE}; drop schema {quoted(name)}")
-    except psycopg.errors.DependentObjectsStillExist as error:
-        dependents = "; ".join((error.diag.message_detail or "").splitlines()[:12])
+    except (psycopg.Error, sqlalchemy.exc.DBAPIError) as error:
+        cause = getattr(error, "orig", error)  # a migration's errors come wrapped
+        if not isinstance(cause, psycopg.errors.DependentObjectsStillExist):
+            raise
+        details = (cause.diag.message_detail or "").splitlines()
+        dependents = list(dict.fromkeys(line.partition(" depends on ")[0] for line in details))
+        more = ", ..." if len(dependents) > _LISTED_DEPENDENTS else ""
         raise DatabaseError(
-            f"The wiki {name!r} is still in use: {dependents}. Drop those first; for a schema "
-            "of views, that is `wikisr sql 'drop schema NAME cascade'`."
+            f"The wiki {name!r} is still in use by {', '.join(dependents[:_LISTED_DEPENDENTS])}"
+            f"{more}. Drop those first; for a schema of wikisr's views, run "
+            f"`wikisr views SCHEMA --drop --wiki {name}`."
         ) from None
 
 

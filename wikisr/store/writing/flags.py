@@ -23,7 +23,7 @@ with recursive chosen as (
         as names (name, other_name)
     where namespace = 10 and redirect_namespace = 10
 ), marker (title, during) as (
-    select title collate "C", tstzrange(null, null) from (
+    select title, tstzrange(null, null) from (
         select unnest(%(templates)s::text[])
         union select title from chosen where namespace = 10 and value
         except select title from chosen where namespace = 10 and not value
