@@ -20,7 +20,7 @@ _MOST_STEMS = 100_000
 _MOST_FORMS = 400_000
 _MOST_OWN_VECTORS = 100_000
 _CONTEXTS = 10_000
-_STEMS_IN_SVD = 20_000
+_STEMS_IN_SVD = 10_000
 # With as many dimensions as words, no two words would share any.
 _STEMS_A_DIMENSION = 20
 # Chosen on MEN and MTurk-771.

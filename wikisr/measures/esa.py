@@ -48,7 +48,8 @@ class ESA(WordVectorMeasure):
         return vectors
 
     def weigh_in_text(self, tf: Scores, idf: Scores) -> Scores:
-        return (1 + np.log(tf)) * idf
+        weights: Scores = (1 + np.log(tf)) * idf
+        return weights
 
     def why_uncovered(self, word: Word) -> str:
         return (

@@ -79,9 +79,9 @@ class Latent(Measure):
         score = float(self.score(reader, [(a, b)])[0])
         if not np.isnan(score):
             return Explanation(score, details={"dimensions": self._model(reader).vectors.shape[1]})
-        has_vector = self._vectors(reader, self._bags(reader, [a, b])).any(axis=1)
+        vectors = self._vectors(reader, self._bags(reader, [a, b]))
         # Where both stems have a vector, the two words were compared by their own forms.
-        unknown = [word for word, known in zip((a, b), has_vector, strict=True) if not known]
+        unknown = [word for word, vector in zip((a, b), vectors, strict=True) if not vector.any()]
         names = " or ".join(f'"{word}"' for word in dict.fromkeys(unknown or (a, b)))
         return Explanation(score, f"{names} is a stop word, or too rare to have a vector.")
 

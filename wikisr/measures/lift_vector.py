@@ -47,7 +47,8 @@ class LiftVector(WordVectorMeasure):
 
     def weigh_in_text(self, tf: Scores, idf: Scores) -> Scores:
         # Never 0, or a word that is in every article would vanish from a small wiki's texts.
-        return (1 + np.log(tf)) * (1 + idf)
+        weights: Scores = (1 + np.log(tf)) * (1 + idf)
+        return weights
 
     def similarities(self, reader: Reader, rows: RowPairs, left: Rows, right: Rows) -> Scores:
         scores = rows.cosines(left, right)

@@ -18,6 +18,7 @@ MeasureLike: TypeAlias = str | Measure | type[Measure] | Mapping[str, Any]
 # Where each class is, so that asking for one measure imports no other.
 _PLACES = {
     "lift_vector": "lift_vector.LiftVector",
+    "combined": "combined.Combined",
     "latent": "latent.Latent",
     "path": "path.Path",
     "gloss": "gloss.Gloss",

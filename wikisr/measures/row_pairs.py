@@ -117,10 +117,12 @@ class _Bitmaps:
         places = self._word(rows, columns)
         from_here_on = self._words[places] >> (columns & 63).astype(np.uint64)
         hits = np.flatnonzero((from_here_on & _BITS[0]).astype(bool))
-        return hits, self._ends[places[hits]] - np.bitwise_count(from_here_on[hits])
+        ends = self._ends[places[hits]].astype(np.intp)
+        return hits, ends - np.bitwise_count(from_here_on[hits])
 
     def _word(self, rows: Rows, columns: Rows) -> Rows:
-        return rows * self._width + (columns >> 6)
+        places: Rows = rows * self._width + (columns >> 6)
+        return places
 
 
 def _row_sums(values: Scores, sizes: Rows) -> Scores:

@@ -1,0 +1,147 @@
+"""The words or articles that are most related to a word."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from wikisr.errors import NotFoundError, UsageError
+from wikisr.evaluation.manifest import build_manifest, with_manifest
+from wikisr.evaluation.shortlists import likely_articles, likely_words
+from wikisr.measures import DEFAULT_MEASURE, ArticleMeasure, Measure, MeasureLike, get_measure
+from wikisr.measures.bags import bags_of
+from wikisr.measures.base import Scores, labelled, require_whole
+from wikisr.measures.combined import Combined
+from wikisr.measures.latent import Latent
+from wikisr.measures.milne_witten import MilneWitten
+from wikisr.measures.word_vectors import WordVectorMeasure
+from wikisr.progress import progress_bar
+from wikisr.reader import Article, Reader, Word
+from wikisr.reader.vocabulary import MOST_WORDS, vocabulary
+
+# Up to these sizes every candidate is scored.
+_FEW_CANDIDATES = 2_000
+_FEW_POSTINGS = 20_000_000
+_LATENT_WORDS = 500
+
+
+def most_related(
+    reader: Reader,
+    word: Word,
+    n: int = 10,
+    measure: MeasureLike = DEFAULT_MEASURE,
+    *,
+    kind: Literal["words", "articles"] | None = None,
+    candidates: Iterable[Any] | None = None,
+    vocabulary_size: int = 20_000,
+    exhaustive: bool = False,
+) -> pd.DataFrame:
+    """Return up to `n` words or articles that score above 0 with `word`, the highest first.
+
+    `kind` is "articles" for an article or a measure between articles, else "words": the
+    `vocabulary_size` commonest. Where those are too many, only a shortlist is scored, unless
+    `exhaustive`; the manifest tells which. `candidates` are your own words or Pages to rank.
+    """
+    require_whole("n", n, 1)
+    require_whole("vocabulary_size", vocabulary_size, 1, MOST_WORDS)
+    if kind not in ("words", "articles", None):
+        raise UsageError(f'kind is "words" or "articles", not {kind!r}.')
+    chosen = get_measure(measure)
+    if np.isnan(chosen.score(reader, [(word, word)])[0]):
+        raise NotFoundError(f"Not covered. {chosen.explain(reader, word, word).reason}")
+
+    pool: Sequence[Word]
+    if candidates is not None:
+        pool, exhaustive = _checked(reader, candidates), True
+        is_articles = bool(pool) and isinstance(pool[0], Article)
+    else:
+        is_articles = kind == "articles" or (
+            kind is None and (isinstance(word, Article) or isinstance(chosen, ArticleMeasure))
+        )
+        if is_articles:
+            pool, exhaustive = _articles(reader, word, chosen, exhaustive)
+        else:
+            pool, exhaustive = _words(reader, word, chosen, vocabulary_size, exhaustive)
+
+    best = _best(reader, word, chosen, pool, n)
+    table = _article_table(best) if is_articles else _word_table(best)
+    manifest = build_manifest(
+        reader,
+        [chosen],
+        word=str(word),
+        time=reader.time.isoformat(),
+        candidates=len(pool),
+        exhaustive=exhaustive,
+    )
+    return with_manifest(table, manifest)
+
+
+def _words(
+    reader: Reader, word: Word, measure: Measure, size: int, exhaustive: bool
+) -> tuple[list[str], bool]:
+    """Return the words to score, without forms of the word itself, and whether those are all."""
+    known = vocabulary(reader, size)
+    is_quick = isinstance(measure, Latent) or (
+        isinstance(measure, WordVectorMeasure) and sum(known.values()) <= _FEW_POSTINGS
+    )
+    exhaustive = exhaustive or is_quick or len(known) <= _FEW_CANDIDATES
+    pool = list(known) if exhaustive else likely_words(reader, word, known)
+    if isinstance(measure, Combined) and not exhaustive:
+        close = _best(reader, word, measure.latent(), list(known), _LATENT_WORDS)
+        pool = list(dict.fromkeys([*pool, *map(str, close)]))
+    stem = reader.site.language_facts.stem
+    own = set(stem(list(bags_of(reader, [str(word)])[0])))
+    return [w for w, its in zip(pool, stem(pool), strict=True) if its not in own], exhaustive
+
+
+def _articles(
+    reader: Reader, word: Word, measure: Measure, exhaustive: bool
+) -> tuple[list[Article], bool]:
+    """Return the articles to score, without those that stand for the word itself."""
+    by_senses = measure if isinstance(measure, ArticleMeasure) else MilneWitten()
+    senses = list(by_senses.senses(reader, [word])[word])
+    page_ids = reader.words.article_lengths().pages.tolist()
+    exhaustive = exhaustive or len(page_ids) <= _FEW_CANDIDATES
+    found = set(page_ids) if exhaustive else likely_articles(reader, word, senses)
+    if by_senses is measure or isinstance(word, Article):
+        found -= set(senses)
+    rows = reader.pages.rows(sorted(found)).values()
+    return [Article(row.id, row.title) for row in rows if not row.is_disambiguation], exhaustive
+
+
+def _checked(reader: Reader, candidates: Iterable[Any]) -> list[Word]:
+    given = [] if isinstance(candidates, str) else list(candidates)
+    if given and all(isinstance(candidate, str) for candidate in given):
+        return list(dict.fromkeys(given))
+    if given and all(isinstance(candidate, Article) for candidate in given):
+        existing = reader.pages.rows(candidate.id for candidate in given)
+        return list(labelled(reader, list(existing)))
+    raise UsageError("candidates is a list of words or a list of Pages, and not empty.")
+
+
+def _best(
+    reader: Reader, word: Word, measure: Measure, pool: Sequence[Word], n: int
+) -> dict[Word, float]:
+    """Return the best candidates with their scores. Ties go by name."""
+    ordered = sorted(pool, key=str)
+    # An article's vector is the sum of many words', so fewer of them fit in memory.
+    step = 50 if ordered and isinstance(ordered[0], Article) and measure.sums_phrases else 5_000
+    scores: Scores = np.zeros(len(ordered))
+    with progress_bar("Scoring candidates", iterable=range(0, len(ordered), step)) as starts:
+        for start in starts:
+            pairs = [(word, candidate) for candidate in ordered[start : start + step]]
+            scores[start : start + step] = measure.score(reader, pairs)
+    return {ordered[i]: scores[i] for i in np.argsort(-scores, kind="stable")[:n] if scores[i] > 0}
+
+
+def _word_table(best: dict[Word, float]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {"word": pd.Series(list(best), dtype=str), "score": np.array(list(best.values()))}
+    )
+
+
+def _article_table(best: dict[Word, float]) -> pd.DataFrame:
+    page_ids = np.array([article.id for article in best if isinstance(article, Article)], np.int64)
+    table = _word_table({f"{article}": score for article, score in best.items()})
+    return table.rename(columns={"word": "title"}).assign(page_id=page_ids)

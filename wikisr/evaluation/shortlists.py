@@ -1,0 +1,59 @@
+"""Likely neighbours of a word, for wikis and measures where scoring everything takes too long."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
+
+import numpy as np
+
+from wikisr.measures.bags import bags_of
+from wikisr.measures.lift_vector import LiftVector
+from wikisr.reader import Article, Reader, Word
+
+_WORDS = 1000
+_ARTICLES = 200  # from each source
+
+
+def likely_words(reader: Reader, word: Word, vocabulary: Mapping[str, int]) -> list[str]:
+    """Return the words that are most typical of the articles in which `word` stands out."""
+    articles = [Article(page_id) for page_id in _strongest_articles(reader, word)]
+    shared = Counter(chain.from_iterable(bags_of(reader, articles)))
+    typical = {w: n / math.sqrt(vocabulary[w]) for w, n in shared.items() if w in vocabulary}
+    return sorted(typical, key=lambda w: (-typical[w], w))[:_WORDS]
+
+
+def likely_articles(reader: Reader, word: Word, senses: Sequence[int]) -> set[int]:
+    """Return the articles that are close by their text, their links or their categories."""
+    targets = _commonest(reader.links.outgoing(senses).values())
+    sources = _commonest(reader.links.incoming(senses).values())
+    categories = set(chain.from_iterable(reader.categories.of(senses, maintenance=False).values()))
+    return {
+        *_strongest_articles(reader, word),
+        *targets,
+        *sources,
+        *_commonest(reader.links.incoming(targets).values()),
+        *_commonest(reader.links.outgoing(sources).values()),
+        *_commonest(reader.categories.articles_in(sorted(categories)).values()),
+    }
+
+
+def _strongest_articles(reader: Reader, word: Word) -> list[int]:
+    measure = LiftVector()
+    vector, _ = measure.vectors(reader, measure.bags(reader, [word]))
+    return _largest(vector.indices, vector.data)
+
+
+def _commonest(groups: Iterable[Sequence[int] | np.ndarray]) -> list[int]:
+    """Return the articles that are in most groups, where a small group counts for more."""
+    filled = [group for group in groups if len(group)]
+    if not filled:
+        return []
+    sizes = np.array([len(group) for group in filled])
+    articles, places = np.unique(np.concatenate(filled), return_inverse=True)
+    return _largest(articles, np.bincount(places, np.repeat(1 / np.log1p(sizes), sizes)))
+
+
+def _largest(articles: np.ndarray, weights: np.ndarray) -> list[int]:
+    largest: list[int] = articles[np.argsort(-weights, kind="stable")[:_ARTICLES]].tolist()
+    return largest

@@ -1,0 +1,78 @@
+"""Combined: dense vectors, text, links and categories together."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from wikisr.measures.base import Explanation, Measure, Scores, largest_first
+from wikisr.measures.latent import Latent
+from wikisr.measures.lift_vector import LiftVector
+from wikisr.measures.milne_witten import MilneWitten
+from wikisr.measures.taxonomic import Lin
+from wikisr.reader import Pair, Reader, Word
+
+
+class _Part(NamedTuple):
+    measure: Measure
+    weight: float
+    power: int  # brings the scores of unrelated pairs near 0, as those of `latent` are
+
+
+@dataclass(frozen=True, kw_only=True)
+class Combined(Measure):
+    """The weighted mean of those of four measures that cover a pair, but at least 0.
+
+    `max_words` is passed on to `latent`.
+    """
+
+    name = "combined"
+    sums_phrases = True
+
+    stem: bool = True
+    max_words: int = Latent.max_words
+
+    def __post_init__(self) -> None:
+        self.latent()  # which checks the options
+
+    def latent(self) -> Latent:
+        return Latent(stem=self.stem, max_words=self.max_words)
+
+    def score(self, reader: Reader, pairs: Sequence[Pair]) -> Scores:
+        return _total(self._shares(self._score_parts(reader, pairs)))
+
+    def explain(self, reader: Reader, a: Word, b: Word) -> Explanation:
+        scores = self._score_parts(reader, [(a, b)])
+        shares = self._shares(scores)
+        names = [part.measure.name for part in self._parts()]
+        details = dict(zip(names, scores[:, 0].tolist(), strict=True))
+        if np.isnan(score := float(_total(shares)[0])):
+            reason = LiftVector(stem=self.stem).explain(reader, a, b).reason
+            return Explanation(score, reason, details=details)
+        given = zip(names, shares[:, 0].tolist(), strict=True)
+        contributions = largest_first([(name, s) for name, s in given if not np.isnan(s)])
+        return Explanation(score, contributions=contributions, details=details)
+
+    def _parts(self) -> list[_Part]:
+        # Chosen on MEN and MTurk-771.
+        return [
+            _Part(self.latent(), 0.6, 1),
+            _Part(LiftVector(stem=self.stem), 0.3, 2),
+            _Part(MilneWitten(), 0.05, 2),
+            _Part(Lin(), 0.05, 2),
+        ]
+
+    def _score_parts(self, reader: Reader, pairs: Sequence[Pair]) -> Scores:
+        return np.array([part.measure.score(reader, pairs) for part in self._parts()])
+
+    def _shares(self, scores: Scores) -> Scores:
+        """Return what each part (row) adds to each pair; nan where it does not cover the pair."""
+        weights, powers = np.array([part[1:] for part in self._parts()]).T[:, :, None]
+        weights = np.where(np.isnan(scores), np.nan, weights)
+        shares: Scores = weights * scores**powers / np.nansum(weights, axis=0)
+        return shares
+
+
+def _total(shares: Scores) -> Scores:
+    return np.where(np.isnan(shares).all(axis=0), np.nan, np.nansum(shares, axis=0).clip(0, 1))
