@@ -36,6 +36,6 @@ def read_listing(reader: Reader, kind: str) -> Iterator[list[Row]]:
 
 
 def _plain_texts(reader: Reader, first: int, last: int) -> list[Row]:
-    titles = dict(listings.rows(reader.moment, "articles", first, last))
+    titles = dict[int, str](listings.rows(reader.moment, "articles", first, last))
     texts = sorted(reader.pages.texts(titles))
     return [(page_id, titles[page_id], plain_text(text, reader.site)) for page_id, text in texts]

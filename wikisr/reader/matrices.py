@@ -26,7 +26,9 @@ def link_graph(reader: Reader) -> Graph:
     """Return the links between articles, after redirects and without loops; sorted by page id."""
     moment = reader.moment
     ranges = [(first, last) for first, last, _ in listings.page_ranges(moment, PAGES_AT_ONCE)]
-    titles = dict(row for ids in ranges for row in listings.rows(moment, "articles", *ids))
+    titles = dict[int, str](
+        row for ids in ranges for row in listings.rows(moment, "articles", *ids)
+    )
     page_ids = np.fromiter(titles, np.int32)
     blocks = [csr_array((0, len(titles)), dtype=bool)]
     for first, last in ranges:

@@ -14,7 +14,7 @@ _ARTICLE_MEMBERSHIPS = """category_link_at(%(t)s) c
 
 def of_pages(moment: Moment, page_ids: Sequence[int]) -> dict[int, list[str]]:
     rows = moment.rows(
-        """select page_id, array_agg(category_title::text order by position)
+        """select page_id, array_agg(category_title order by position)
         from category_link_at(%(t)s) where page_id = any(%(ids)s::int[]) group by page_id""",
         ids=list(page_ids),
     )
@@ -80,13 +80,13 @@ def has_members(moment: Moment, title: str) -> bool:
 
 def children(moment: Moment, titles: Sequence[str]) -> list[str]:
     """Return the categories that are in any of these, other than in themselves; sorted."""
-    return moment.column(
+    found = moment.column(
         """select distinct child.title
         from category_link_at(%(t)s) c join category_at(%(t)s) child using (page_id)
-        where category_title = any(%(titles)s::text[]) and child.title <> category_title
-        order by 1""",
+        where category_title = any(%(titles)s::text[]) and child.title <> category_title""",
         titles=list(titles),
     )
+    return sorted(found)
 
 
 def is_hidden(moment: Moment, title: str) -> bool:

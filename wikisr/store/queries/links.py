@@ -20,7 +20,7 @@ def missing_targets(moment: Moment, page_id: int) -> list[str]:
     """Return the titles that a page links to and that lead to no page."""
     return moment.column(
         """select target_title from link_at(%(t)s)
-        where page_id = %(id)s and target_id is null order by 1""",
+        where page_id = %(id)s and target_id is null order by target_title collate "C" """,
         id=page_id,
     )
 
@@ -33,7 +33,7 @@ def anchors_of(moment: Moment, page_id: int) -> dict[str, int]:
         where target_title = any(array(
                 select title from destination_at(%(t)s) where target_id = %(id)s and namespace = 0))
             and page_id <> %(id)s and anchor <> ''
-        group by anchor order by 2 desc, 1""",
+        group by anchor order by 2 desc, anchor collate "C" """,
         id=page_id,
     )
     return dict(rows)

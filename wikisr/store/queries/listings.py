@@ -19,7 +19,8 @@ _LISTINGS = {
         from redirect_at(%(t)s) where {_IN_RANGE} order by page_id""",
     "links": f"""select page_id, p.title, l.target_title, l.target_id
         from page_at(%(t)s) p join link_at(%(t)s) l using (page_id)
-        where p.{_IN_RANGE} and l.{_IN_RANGE} and {_IS_ARTICLE} order by page_id, target_title""",
+        where p.{_IN_RANGE} and l.{_IN_RANGE} and {_IS_ARTICLE}
+        order by page_id, target_title collate "C" """,
     "categories": f"""select page_id, p.namespace, p.title, c.category_title, c.position
         from page_at(%(t)s) p join category_link_at(%(t)s) c using (page_id)
         where p.{_IN_RANGE} and c.{_IN_RANGE} order by page_id, position""",

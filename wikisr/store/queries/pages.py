@@ -75,7 +75,7 @@ def titles_leading_to(moment: Moment, page_ids: Sequence[int]) -> list[tuple[int
     """Return each page with its own title and with those of its redirects."""
     rows = moment.rows(
         """select target_id, namespace, title from destination_at(%(t)s)
-        where target_id = any(%(ids)s::int[]) order by 1, 2, 3""",
+        where target_id = any(%(ids)s::int[]) order by 1, 2, title collate "C" """,
         ids=list(page_ids),
     )
     return [(page_id, Title(*title)) for page_id, *title in rows]
@@ -111,6 +111,7 @@ def redirect_title(moment: Moment, page_id: int) -> Title | None:
 
 def template_titles(moment: Moment, page_id: int) -> list[str]:
     return moment.column(
-        "select template_title from template_use_at(%(t)s) where page_id = %(id)s order by 1",
+        """select template_title from template_use_at(%(t)s)
+        where page_id = %(id)s order by template_title collate "C" """,
         id=page_id,
     )

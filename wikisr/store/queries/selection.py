@@ -56,7 +56,7 @@ def matching(
         )
     rows = moment.rows(
         f"""select {PAGE_COLUMNS} from page_at(%(t)s) p where {" and ".join(conditions) or "true"}
-        order by p.title, p.namespace limit %(limit)s""",
+        order by p.title collate "C", p.namespace limit %(limit)s""",
         pattern=pattern and _as_like(pattern),
         c=category,
         u=template,

@@ -32,7 +32,7 @@ def red_links(moment: Moment, listed: int) -> tuple[int, int, dict[str, int]]:
                 and not exists (select from known where title = target_title))
         select target_title, count(*), sum(count(*)) over (), count(*) over ()
         from red join page_at(%(t)s) using (page_id) where namespace = 0 and not is_redirect
-        group by target_title order by 2 desc, 1 limit %(listed)s""",
+        group by target_title order by 2 desc, target_title collate "C" limit %(listed)s""",
         listed=listed,
     )
     links, titles = rows[0][2:] if rows else (0, 0)

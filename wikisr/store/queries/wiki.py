@@ -25,7 +25,7 @@ def first_edit(moment: Moment) -> datetime | None:
 
 
 def overrides(moment: Moment) -> dict[tuple[str, Title], bool]:
-    rows = moment.rows("select flag, namespace, title, value from override order by 1, 2, 3")
+    rows = sorted(moment.rows("select flag, namespace, title, value from override"))
     return {(flag, Title(namespace, text)): value for flag, namespace, text, value in rows}
 
 
@@ -35,7 +35,8 @@ def sources(moment: Moment) -> list[dict[str, Any]]:
         """select json_build_object('file', file_name, 'sha256', sha256, 'bytes', file_size,
             'date', iso_time(declared_date), 'kind', declared_kind, 'until', iso_time(until),
             'wikisr', wikisr_version)
-        from source where imported_at is not null order by file_name, sha256, until"""
+        from source where imported_at is not null
+        order by file_name collate "C", sha256 collate "C", until"""
     )
 
 
