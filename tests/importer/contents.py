@@ -14,7 +14,7 @@ FUNCTIONS = (
     "term_at",
     "anchor_at",
 )
-YEARS = [f"{year}-01-01" for year in range(2003, 2011)]
+YEARS = [parse_time(f"{year}-01-01") for year in range(2003, 2011)]
 
 
 def rows(wiki, query, **parameters):
@@ -22,15 +22,16 @@ def rows(wiki, query, **parameters):
         return session.rows(query, **parameters)
 
 
-def states(wiki, times=YEARS):
-    """Return the rows of every SQL function, and the counts, at each time."""
-    times = [parse_time(time) for time in times]
+def states(wiki, times=None):
+    """Return the rows of every SQL function, and the counts, at each time or in each year."""
+    last = None if times else wiki.at().time
+    times = [*map(parse_time, times)] if times else [*(t for t in YEARS if t < last), last]
     query = "select t::text, f::text from unnest(%(times)s::timestamptz[]) t, {}(t) f order by 1, 2"
     found = {name: rows(wiki, query.format(name), times=times) for name in FUNCTIONS}
     return found | {"counts": [reader.counts() for reader in wiki.readers(times)]}
 
 
-def contents(wiki, times=YEARS):
+def contents(wiki, times=None):
     """Return the states, and every revision with its text."""
     revisions = rows(
         wiki,

@@ -150,6 +150,27 @@ def test_a_wiki_keeps_its_namespaces(run, tmp_path):
     assert set(titles(run(dump(tmp_path, HISTORY)), "2010-01-01")) == {1, 2}
 
 
+def test_a_draft_that_a_newer_dump_has_as_an_article(run, tmp_path):
+    draft = page("User:Draft", ("2005-01-01", "since deleted", "", 5), id=2)
+    move = "[[User:Draft]] moved to [[Essay]]"
+    essay = page("Essay", ("2008-06-01", "text"), ("2009-01-01", "text", move), id=2)
+    run(dump(tmp_path, [HISTORY[0], draft], date="20080101"), namespaces=0)
+    wiki = run(dump(tmp_path, [HISTORY[0], essay]))
+    assert [titles(wiki, day).get(2) for day in ("2008-12-31", "2009-01-01")] == [
+        None,
+        (0, "Essay"),
+    ]
+
+
+def test_a_piece_that_the_namespaces_left_out_is_not_silently_missing(run, tmp_path):
+    move = "[[Junk]] moved to [[User:Junk]]"
+    dump(tmp_path, [page("User:Junk", "text")], "pages-meta-history1.xml")
+    dump(tmp_path, [page("User:Junk", ("2006-01-01", "text", move, 7))], "pages-meta-history2.xml")
+    with pytest.raises(DumpError, match=r"User:Junk.*namespace too"):
+        run(tmp_path, namespaces=0)
+    assert titles(run(tmp_path, namespaces="User"), "2005-01-01") == {1: (0, "Junk")}
+
+
 def test_the_command_passes_its_options_on(cli, tmp_path, new_name):
     name, path = new_name(), dump(tmp_path, HISTORY, "export.xml", None)
     options = ["--kind", "history", "--as-of", "2009-01-01", "--until", "2007-01-01"]

@@ -1,7 +1,7 @@
 """Deriving pages again from their stored revisions, once all of their pieces are there."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from wikisr.errors import DumpError
 from wikisr.history.coverage import Standing
@@ -19,6 +19,7 @@ from wikisr.wikitext import Title
 
 # A long history repeats itself, so a window of it is cheaper than a batch of as many bytes.
 _BATCHES_A_WINDOW = 4
+_PAGES_A_CHECK = 10_000
 
 
 def join_pages(
@@ -32,14 +33,18 @@ def join_pages(
     site = standings[-1].source.site
     windows = pieces.windows(session, list(spans), _BATCHES_A_WINDOW * job.batch_bytes)
     groups = list(portions(windows, lambda window: window.size, job.batch_bytes))
+    # Pages of which nothing was kept: their joined pieces may show that something should have been.
+    textless = sorted(spans.keys() - {window.page_id for window in windows})
+    for page_ids in portions(textless, lambda _: 1, _PAGES_A_CHECK):
+        _recover_namings(session, job, standings, page_ids)
     namings: dict[int, list[Naming]] = {}
     with progress_bar("Joining pages", total=len(groups), unit="batch") as bar:
         for number, group in enumerate(groups, ledger.next_repeat_number(session)):
-            page_ids = {window.page_id for window in group}
+            pages = {window.page_id for window in group}
             # A huge page fills many groups, but its titles are worked out once.
-            namings = {page: namings[page] for page in page_ids & namings.keys()}
-            new = list(page_ids - namings.keys())
-            for page_id, found in _recover_namings(session, job, standings, new):
+            namings = {page: namings[page] for page in pages & namings.keys()}
+            new = list(pages - namings.keys())
+            for page_id, found in _recover_namings(session, job, standings, new).items():
                 namings[page_id] = _within(found, spans[page_id])
             workers.submit(tasks.derive_again, job, site, number, group, namings, then=bar.update)
         workers.wait()
@@ -47,7 +52,8 @@ def join_pages(
 
 def _recover_namings(
     session: Session, job: Job, standings: Sequence[Standing], page_ids: Sequence[int]
-) -> Iterator[tuple[int, list[Naming]]]:
+) -> dict[int, list[Naming]]:
+    """Return the titles that each page had in the chosen namespaces."""
     site = standings[-1].source.site
     found = pieces.stored_pieces(session, page_ids)
     by_page: dict[int, list[pieces.StoredPiece]] = defaultdict(list)
@@ -57,16 +63,37 @@ def _recover_namings(
         landmarks[piece.page_id] += piece.landmarks
     for page_id, mark in pieces.stored_landmarks(session, found, site):
         landmarks[page_id].append(mark)
+    recovered = {}
     for page_id, own in by_page.items():
         sightings = _sightings(own, standings)
         namings = job.in_scope(recover_titles(sightings, landmarks[page_id], site))
-        if namings and any(piece.is_lost and piece.landmarks[0].time <= job.until for piece in own):
+        if _lacks_needed_piece(own, namings, standings, job.until):
             raise DumpError(
                 f'The page "{site.full_title(own[-1].title)}" came in several parts and moved '
                 "between namespaces, so --namespaces left out a part that is needed. Import these "
                 "files into a new wiki, with that page's namespace too."
             )
-        yield page_id, namings
+        recovered[page_id] = namings
+    return recovered
+
+
+def _lacks_needed_piece(
+    own: Sequence[pieces.StoredPiece],
+    namings: Sequence[Naming],
+    standings: Sequence[Standing],
+    until: int,
+) -> bool:
+    """Tell whether the page's newest history has it in scope, yet a piece of that was left out."""
+    lost = {piece.source_id for piece in own if piece.is_lost and piece.landmarks[0].time <= until}
+    if not (lost and namings):
+        return False
+    held = {piece.source_id for piece in own}
+    dates = {s.source.id: s.date for s in standings if s.is_history and s.source.id in held}
+    return any(
+        date == max(dates.values()) and namings[0].start <= to_seconds(date)
+        for source_id, date in dates.items()
+        if source_id in lost
+    )
 
 
 def _sightings(
