@@ -28,13 +28,10 @@ def binary_slices(data: bytes | NDArray[Any], offsets: Ints) -> pa.Array:
     return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
 
 
-def binary_array(values: Sequence[bytes]) -> pa.Array:
-    return binary_slices(b"".join(values), offsets_of(list(map(len, values))))
-
-
 def text_array(values: Sequence[str]) -> pa.Array:
     """Return the values as UTF-8, in a binary array."""
-    return binary_array(list(map(str.encode, values)))
+    encoded = list(map(str.encode, values))
+    return binary_slices(b"".join(encoded), offsets_of(list(map(len, encoded))))
 
 
 def to_strings(values: pa.Array) -> list[str]:
@@ -62,10 +59,9 @@ def byte_lengths(values: pa.Array) -> Ints:
     return to_numpy(pc.binary_length(values))
 
 
-def concatenate_rows(columns: Sequence[pa.Array]) -> memoryview:
-    """Return the bytes of all binary columns, row by row."""
-    rows = pc.binary_join_element_wise(*columns, binary_array([b""])[0])
-    return memoryview(rows.buffers()[2]).cast("B")[: int(byte_lengths(rows).sum())]
+def bytes_of(values: pa.Array) -> memoryview:
+    """Return the values of a whole binary array, one after the other."""
+    return memoryview(values.buffers()[2] or b"").cast("B")[: int(byte_lengths(values).sum())]
 
 
 def factorize(values: pa.Array) -> tuple[pa.Array, Ints]:

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from wikisr.history.arrays import Ints, to_strings
+from wikisr.history.arrays import Ints
 from wikisr.history.lines import Lines
 from wikisr.wikitext import CLOSED, advance, affects_blocks
 
@@ -26,7 +26,7 @@ class Blocks:
     @classmethod
     def of(cls, texts: Sequence[bytes]) -> "Blocks":
         lines = Lines.of(texts)
-        candidates = to_strings(lines.distinct)
+        candidates = lines.strings()
         codes = lines.codes.copy()
         starts_block = np.ones(len(codes), bool)
         long_blocks: dict[bytes, int] = {}

@@ -5,25 +5,26 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from wikisr.history.arrays import (
     Ints,
-    binary_array,
+    binary_slices,
     byte_lengths,
-    concatenate_rows,
+    bytes_of,
     factorize,
     offsets_of,
     owners_of,
     take,
     to_arrow,
-    to_numpy,
 )
 
 
 @dataclass(frozen=True)
 class Lines:
-    """Text `i` is the lines `distinct[codes[offsets[i]:offsets[i + 1]]]`; it has at least one."""
+    """Text `i` is the lines `distinct[codes[offsets[i]:offsets[i + 1]]]`.
+
+    Every line ends in a newline, a text's last one too, so an empty text has one line.
+    """
 
     distinct: pa.Array
     codes: Ints
@@ -31,8 +32,16 @@ class Lines:
 
     @classmethod
     def of(cls, texts: Sequence[bytes]) -> "Lines":
-        split = pc.split_pattern(binary_array(texts), "\n")
-        return cls(*factorize(split.values), to_numpy(split.offsets))
+        joined = b"\n".join([*texts, b""])
+        ends = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord("\n")) + 1
+        borders = np.insert(ends, 0, 0)
+        text_borders = offsets_of([len(text) + 1 for text in texts])
+        offsets = np.searchsorted(borders, text_borders)
+        return cls(*factorize(binary_slices(joined, borders)), offsets)
+
+    def strings(self) -> list[str]:
+        """Return the distinct lines without their newlines."""
+        return str(bytes_of(self.distinct), "utf-8").split("\n")[:-1]
 
 
 @dataclass(frozen=True)
@@ -49,7 +58,7 @@ def pool_texts(texts: Sequence[bytes], page_numbers: Ints) -> PooledTexts:
     lines = Lines.of(texts)
     line_count = len(lines.distinct)
     # A blank line counts as part of the line before it; sharing it would cut every range in two.
-    is_blank = (byte_lengths(lines.distinct) == 0)[lines.codes]
+    is_blank = (byte_lengths(lines.distinct) == 1)[lines.codes]
     identities = np.where(is_blank, line_count + np.roll(lines.codes, 1), lines.codes)
     pages = page_numbers.astype(np.int64)[owners_of(lines.offsets)]
     distinct, places = factorize(to_arrow(pages * 2 * line_count + identities))
@@ -57,8 +66,7 @@ def pool_texts(texts: Sequence[bytes], page_numbers: Ints) -> PooledTexts:
     pooled_codes = np.zeros(len(distinct), np.int32)
     pooled_codes[places] = lines.codes
     pool = take(lines.distinct, pooled_codes)
-    newlines = take(binary_array([b"\n"]), np.zeros_like(pooled_codes))
-    byte_offsets = offsets_of(byte_lengths(pool) + 1)
+    byte_offsets = offsets_of(byte_lengths(pool))
 
     starts_range = np.diff(places, prepend=0) != 1
     starts_range[lines.offsets[:-1]] = True
@@ -69,4 +77,4 @@ def pool_texts(texts: Sequence[bytes], page_numbers: Ints) -> PooledTexts:
     )
     offsets = np.searchsorted(first_lines, lines.offsets)
     ranges[offsets[1:] - 1, 1] -= 1  # no newline follows a text's last line
-    return PooledTexts(concatenate_rows([pool, newlines]), ranges, offsets)
+    return PooledTexts(bytes_of(pool), ranges, offsets)
