@@ -24,6 +24,8 @@ from wikisr.reader.vocabulary import MOST_WORDS, vocabulary
 _FEW_CANDIDATES = 2_000
 _FEW_POSTINGS = 20_000_000
 _LATENT_WORDS = 500
+_USUAL_MIN_ARTICLES = 5
+_ARTICLES_A_STEP = 100
 
 
 def most_related(
@@ -35,16 +37,22 @@ def most_related(
     kind: Literal["words", "articles"] | None = None,
     candidates: Iterable[Any] | None = None,
     vocabulary_size: int = 20_000,
+    min_articles: int | None = None,
     exhaustive: bool = False,
 ) -> pd.DataFrame:
     """Return up to `n` words or articles that score above 0 with `word`, the highest first.
 
     `kind` is "articles" for an article or a measure between articles, else "words": the
-    `vocabulary_size` commonest. Where those are too many, only a shortlist is scored, unless
-    `exhaustive`; the manifest tells which. `candidates` are your own words or Pages to rank.
+    `vocabulary_size` commonest that are in `min_articles` articles (5, or fewer in a small wiki).
+    Where those are too many, only a shortlist is scored, unless `exhaustive`; the manifest tells
+    which. `candidates` are your own words or Pages to rank.
     """
     require_whole("n", n, 1)
     require_whole("vocabulary_size", vocabulary_size, 1, MOST_WORDS)
+    if min_articles is None:
+        # A word from one or two articles is a perfect neighbour of whatever those are about.
+        min_articles = min(1 + reader.article_count // _ARTICLES_A_STEP, _USUAL_MIN_ARTICLES)
+    require_whole("min_articles", min_articles, 1)
     if kind not in ("words", "articles", None):
         raise UsageError(f'kind is "words" or "articles", not {kind!r}.')
     chosen = get_measure(measure)
@@ -62,7 +70,8 @@ def most_related(
         if is_articles:
             pool, exhaustive = _articles(reader, word, chosen, exhaustive)
         else:
-            pool, exhaustive = _words(reader, word, chosen, vocabulary_size, exhaustive)
+            known = vocabulary(reader, vocabulary_size, min_articles)
+            pool, exhaustive = _words(reader, word, chosen, known, exhaustive)
 
     best = _best(reader, word, chosen, pool, n)
     table = _article_table(best) if is_articles else _word_table(best)
@@ -72,16 +81,17 @@ def most_related(
         word=str(word),
         time=reader.time.isoformat(),
         candidates=len(pool),
+        vocabulary_size=vocabulary_size,
+        min_articles=min_articles,
         exhaustive=exhaustive,
     )
     return with_manifest(table, manifest)
 
 
 def _words(
-    reader: Reader, word: Word, measure: Measure, size: int, exhaustive: bool
+    reader: Reader, word: Word, measure: Measure, known: dict[str, int], exhaustive: bool
 ) -> tuple[list[str], bool]:
     """Return the words to score, without forms of the word itself, and whether those are all."""
-    known = vocabulary(reader, size)
     is_quick = isinstance(measure, Latent) or (
         isinstance(measure, WordVectorMeasure) and sum(known.values()) <= _FEW_POSTINGS
     )

@@ -1,7 +1,6 @@
 """Likely neighbours of a word, for wikis and measures where scoring everything takes too long."""
 
-import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
@@ -11,16 +10,24 @@ from wikisr.measures.bags import bags_of
 from wikisr.measures.lift_vector import LiftVector
 from wikisr.reader import Article, Reader, Word
 
-_WORDS = 1000
+_WORDS = 600
 _ARTICLES = 200  # from each source
 
 
 def likely_words(reader: Reader, word: Word, vocabulary: Mapping[str, int]) -> list[str]:
     """Return the words that are most typical of the articles in which `word` stands out."""
-    articles = [Article(page_id) for page_id in _strongest_articles(reader, word)]
-    shared = Counter(chain.from_iterable(bags_of(reader, articles)))
-    typical = {w: n / math.sqrt(vocabulary[w]) for w, n in shared.items() if w in vocabulary}
-    return sorted(typical, key=lambda w: (-typical[w], w))[:_WORDS]
+    strongest = _strongest_articles(reader, word)
+    bags = bags_of(reader, [Article(page_id) for page_id in strongest])
+    shared: defaultdict[str, float] = defaultdict(float)
+    for bag, weight in zip(bags, strongest.values(), strict=True):
+        for other in bag.keys() & vocabulary.keys():
+            shared[other] += weight
+
+    def typical(rarity: float) -> list[str]:
+        return sorted(shared, key=lambda w: (-shared[w] / vocabulary[w] ** rarity, w))[:_WORDS]
+
+    # Measures differ in how much they favour rare words.
+    return sorted({*typical(0.5), *typical(1)})
 
 
 def likely_articles(reader: Reader, word: Word, senses: Sequence[int]) -> set[int]:
@@ -38,7 +45,7 @@ def likely_articles(reader: Reader, word: Word, senses: Sequence[int]) -> set[in
     }
 
 
-def _strongest_articles(reader: Reader, word: Word) -> list[int]:
+def _strongest_articles(reader: Reader, word: Word) -> dict[int, float]:
     measure = LiftVector()
     vector, _ = measure.vectors(reader, measure.bags(reader, [word]))
     return _largest(vector.indices, vector.data)
@@ -51,9 +58,9 @@ def _commonest(groups: Iterable[Sequence[int] | np.ndarray]) -> list[int]:
         return []
     sizes = np.array([len(group) for group in filled])
     articles, places = np.unique(np.concatenate(filled), return_inverse=True)
-    return _largest(articles, np.bincount(places, np.repeat(1 / np.log1p(sizes), sizes)))
+    return list(_largest(articles, np.bincount(places, np.repeat(1 / np.log1p(sizes), sizes))))
 
 
-def _largest(articles: np.ndarray, weights: np.ndarray) -> list[int]:
-    largest: list[int] = articles[np.argsort(-weights, kind="stable")[:_ARTICLES]].tolist()
-    return largest
+def _largest(articles: np.ndarray, weights: np.ndarray) -> dict[int, float]:
+    best = np.argsort(-weights, kind="stable")[:_ARTICLES]
+    return dict(zip(articles[best].tolist(), weights[best].tolist(), strict=True))

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from wikisr.measures.base import Scores
-from wikisr.measures.vectors import Rows, bounded_slices, cosines_from, paired_sums
+from wikisr.measures.vectors import Rows, bounded_slices, cosines_from, paired_sums, row_values
 
-_LONG_ROW = 200  # from here on, a Python step for each pair costs less than it saves
+_LONG_ROW = 400  # from here on, a Python step for each pair costs less than it saves
 _MOST_BITS = 1 << 29
-_ELEMENTS_IN_CACHE = 30_000
-_BITS = np.uint64(1) << np.arange(64, dtype=np.uint64)
+_ELEMENTS_IN_CACHE = 50_000
+_WIPING_SPEED = 16  # zeroing a whole row, against zeroing single elements
 
 
 class RowPairs:
@@ -29,7 +29,7 @@ class RowPairs:
         self.squares: Scores = _row_sums(matrix.data**2, self.sizes)
         # Rows of one size are told apart by their values, never by their places.
         self._ranks = self.sizes + 1 / (2 + self.squares)
-        self._bitmaps: _Bitmaps | None = None
+        self._bitmap: _Bitmap | None = None
 
     @classmethod
     def of(cls, *matrices: csr_array) -> "RowPairs":
@@ -49,7 +49,7 @@ class RowPairs:
     def index(self) -> None:
         """Spend time and memory, if little enough, to speed up later products with short rows."""
         if self.matrix.shape[0] * self.matrix.shape[1] <= _MOST_BITS:
-            self._bitmaps = _Bitmaps(self.matrix)
+            self._bitmap = _Bitmap(self.matrix)
 
     def cosines(self, left: Rows, right: Rows) -> Scores:
         """Return the cosine of each pair of rows; 0 where one of them is all zeros."""
@@ -59,70 +59,69 @@ class RowPairs:
         return cosines
 
     def dots(self, left: Rows, right: Rows) -> Scores:
-        is_swapped = self._ranks[left] < self._ranks[right]
-        longer, shorter = np.where(is_swapped, right, left), np.where(is_swapped, left, right)
+        longer = np.where(self._ranks[left] < self._ranks[right], right, left)
+        order = np.argsort(longer)  # so that each longer row is visited once
+        longer, shorter = longer[order], (left + right - longer)[order]
         sizes = self.sizes[shorter]
+        long, short = np.flatnonzero(sizes >= _LONG_ROW), np.flatnonzero(sizes < _LONG_ROW)
         dots = np.zeros(len(left))
-        if len(long := np.flatnonzero(sizes >= _LONG_ROW)):
-            long = long[np.argsort(longer[long])]
-            dots[long] = self._scatter_and_gather(longer[long], shorter[long])
-        short = np.flatnonzero(sizes < _LONG_ROW)
-        if self._bitmaps is None:
-            dots[short] = paired_sums(
-                csr_array.multiply, self.matrix, longer[short], shorter[short]
-            )
-        else:
-            for part in bounded_slices(sizes[short], _ELEMENTS_IN_CACHE):
-                chosen = short[part]
-                dots[chosen] = self._look_up(self._bitmaps, longer[chosen], shorter[chosen])
+        if len(long):
+            dots[order[long]] = self._scatter_and_gather(longer[long], shorter[long])
+        for part in bounded_slices(sizes[short], _ELEMENTS_IN_CACHE):
+            chosen = short[part]
+            dots[order[chosen]] = self._look_up(longer[chosen], shorter[chosen])
         return dots
 
     def _scatter_and_gather(self, longer: Rows, shorter: Rows) -> Sequence[float]:
         """Spread each longer row out once, and read it at the columns of all its partners."""
         offsets, columns, values = self.matrix.indptr, self.matrix.indices, self.matrix.data
-        starts, ends = offsets[shorter].tolist(), offsets[shorter + 1].tolist()
-        firsts = np.flatnonzero(np.diff(longer, prepend=-1)).tolist()
+        partners = list(map(slice, offsets[shorter].tolist(), offsets[shorter + 1].tolist()))
+        firsts = np.flatnonzero(np.diff(longer, prepend=-1))
+        rows = map(slice, offsets[longer[firsts]].tolist(), offsets[longer[firsts] + 1].tolist())
         dense, dots = np.zeros(self.matrix.shape[1]), []
-        for first, last in pairwise([*firsts, len(longer)]):
-            row = slice(offsets[longer[first]], offsets[longer[first] + 1])
+        for row, (first, last) in zip(rows, pairwise([*firsts.tolist(), len(longer)]), strict=True):
             dense[columns[row]] = values[row]
-            for start, end in zip(starts[first:last], ends[first:last], strict=True):
-                dots.append(dense[columns[start:end]].dot(values[start:end]))
-            dense[columns[row]] = 0
+            dots += [dense[columns[other]].dot(values[other]) for other in partners[first:last]]
+            if row.stop - row.start > len(dense) // _WIPING_SPEED:
+                dense.fill(0)
+            else:
+                dense[columns[row]] = 0
         return dots
 
-    def _look_up(self, bitmaps: "_Bitmaps", longer: Rows, shorter: Rows) -> Scores:
-        """Look each element of the shorter rows up in its partner's bitmap."""
+    def _look_up(self, longer: Rows, shorter: Rows) -> Scores:
+        """Look each element of the shorter rows up in its partner."""
         matrix, sizes = self.matrix, self.sizes[shorter]
+        if self._bitmap is None:
+            return paired_sums(csr_array.multiply, matrix, longer, shorter)
         ends = np.cumsum(sizes)
-        owners = np.repeat(np.arange(len(sizes)), sizes)
-        places = (matrix.indptr[shorter] - ends + sizes)[owners] + np.arange(ends[-1])
-        hits, partners = bitmaps.find(longer[owners], matrix.indices[places])
-        products = matrix.data[places[hits]] * matrix.data[partners]
-        return _row_sums(products, np.bincount(owners[hits], minlength=len(sizes)))
+        places = np.repeat(matrix.indptr[shorter] - ends + sizes, sizes)
+        places += np.arange(len(places))
+        cells = np.repeat(longer * matrix.shape[1], sizes)
+        cells += matrix.indices.take(places)
+        hits, partners = self._bitmap.find(cells)
+        products = matrix.data.take(places.take(hits)) * matrix.data.take(partners)
+        return _row_sums(products, np.diff(np.searchsorted(hits, ends), prepend=0))
 
 
-class _Bitmaps:
-    """One bit for each cell of a matrix. Counting the bits before a cell finds its value."""
+class _Bitmap:
+    """One bit for each cell of a matrix, row by row. Counting bits finds a cell's value."""
 
     def __init__(self, matrix: csr_array) -> None:
-        self._width = matrix.shape[1] // 64 + 1
-        rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-        self._words = np.zeros(matrix.shape[0] * self._width, np.uint64)
-        np.add.at(self._words, self._word(rows, matrix.indices), _BITS[matrix.indices & 63])
+        height, width = matrix.shape
+        cells = row_values(np.arange(height) * width, matrix) + matrix.indices
+        self._words = np.zeros(height * width // 64 + 1, "<u8")
+        np.add.at(self._words, cells >> 6, np.uint64(1) << (cells & 63).astype(np.uint64))
         self._ends = np.cumsum(np.bitwise_count(self._words), dtype=np.int32)
 
-    def find(self, rows: Rows, columns: Rows) -> tuple[Rows, Rows]:
+    def find(self, cells: Rows) -> tuple[Rows, NDArray[np.int32]]:
         """Return which of these cells hold a value, and where in the matrix's data each is."""
-        places = self._word(rows, columns)
-        from_here_on = self._words[places] >> (columns & 63).astype(np.uint64)
-        hits = np.flatnonzero((from_here_on & _BITS[0]).astype(bool))
-        ends = self._ends[places[hits]].astype(np.intp)
-        return hits, ends - np.bitwise_count(from_here_on[hits])
-
-    def _word(self, rows: Rows, columns: Rows) -> Rows:
-        places: Rows = rows * self._width + (columns >> 6)
-        return places
+        # Most cells are empty, and single bytes are the quickest to test.
+        octets = self._words.view(np.uint8).take(cells >> 3)
+        hits = np.flatnonzero(((octets >> (cells.astype(np.uint8) & 7)) & 1).view(bool))
+        filled = cells.take(hits)
+        words = filled >> 6
+        from_here_on = self._words.take(words) >> (filled & 63).astype(np.uint64)
+        return hits, self._ends.take(words) - np.bitwise_count(from_here_on)
 
 
 def _row_sums(values: Scores, sizes: Rows) -> Scores:

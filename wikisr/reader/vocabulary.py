@@ -12,7 +12,7 @@ MOST_WORDS = 200_000
 _DESCRIPTION = {"name": "vocabulary", "version": 1}
 
 
-def vocabulary(reader: Reader, size: int) -> dict[str, int]:
+def vocabulary(reader: Reader, size: int, min_articles: int = 1) -> dict[str, int]:
     """Return the commonest words, each with its number of articles, the commonest first.
 
     A stem appears once, as its most frequent form. Stop words and numbers are left out.
@@ -26,6 +26,7 @@ def vocabulary(reader: Reader, size: int) -> dict[str, int]:
         }
 
     arrays = reader.prepared(_DESCRIPTION, count)
+    size = min(size, int((arrays["articles"] >= min_articles).sum()))
     words = unpack_words(arrays["words"])[:size]
     return dict(zip(words, arrays["articles"][:size].tolist(), strict=True))
 

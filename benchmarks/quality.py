@@ -1,0 +1,114 @@
+"""Agreement with human judgments, beside gensim's word2vec trained on the same text.
+
+Run `python -m benchmarks.quality DUMP` with an English dump. Each figure is Spearman's ρ over all
+pairs of a dataset, with those that are not covered scored 0.
+"""
+
+import argparse
+import math
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+import joblib
+import numpy as np
+from gensim.models import KeyedVectors, Word2Vec
+from scipy.stats import spearmanr
+
+import wikisr
+from benchmarks.timing import duration, print_head, print_row, scratch_database, seconds_of
+from wikisr.evaluation import load_word_pairs
+from wikisr.measures import DEFAULT_MEASURE
+from wikisr.reader import Reader
+from wikisr.wikitext import plain_text, words
+
+TUNING_SETS = ("men", "mturk771")
+HELD_OUT_SETS = ("ws353", "rg65", "mturk287", "simlex999")
+MEASURES = ("combined", "latent", DEFAULT_MEASURE, "esa", "esa:prune=false", "concept_vector")
+# The better measure, its rival, and the margin that it is meant to keep.
+TARGETS = (
+    (DEFAULT_MEASURE, "concept_vector", 0.10),
+    (DEFAULT_MEASURE, "esa", 0.10),
+    ("combined", "word2vec", 0.05),
+)
+LEAST_SPEED_UP = 5
+
+Pairs = Sequence[tuple[str, str]]
+Scorer = Callable[[Pairs], np.ndarray]
+
+
+def write_text(reader: Reader, path: Path) -> None:
+    """Write the words that wikisr indexes, an article a line."""
+    with path.open("w", encoding="utf-8") as file:
+        for _, text in reader.pages.texts(reader.words.article_lengths().pages):
+            print(*words(plain_text(text, reader.site)), file=file)
+
+
+def train_word2vec(text: Path) -> tuple[KeyedVectors, float]:
+    """Train in gensim's fastest way, on all cores. Return the vectors and the seconds it took."""
+    started = time.perf_counter()
+    model = Word2Vec(
+        corpus_file=str(text), sg=1, vector_size=100, epochs=3, workers=joblib.cpu_count(), seed=0
+    )
+    return model.wv, time.perf_counter() - started
+
+
+def word2vec_scores(vectors: KeyedVectors, pairs: Pairs) -> np.ndarray:
+    def score(a: str, b: str) -> float:
+        known = [[word for word in words(text) if word in vectors] for text in (a, b)]
+        return float(vectors.n_similarity(*known)) if all(known) else math.nan
+
+    return np.array([score(a, b) for a, b in pairs])
+
+
+def print_quality(scorers: dict[str, Scorer]) -> dict[str, float]:
+    """Print a row for each scorer, and return each one's mean over the datasets."""
+    names = (*TUNING_SETS, *HELD_OUT_SETS)
+    datasets = [load_word_pairs(name) for name in names]
+    print_head("Measure", *names, "Mean", "Mean, held out", "Coverage")
+    means = {}
+    for label, scorer in scorers.items():
+        scores = [scorer(dataset.pairs) for dataset in datasets]
+        rhos = [
+            spearmanr(np.nan_to_num(found), dataset.ratings).statistic
+            for found, dataset in zip(scores, datasets, strict=True)
+        ]
+        means[label] = float(np.mean(rhos))
+        figures = [*rhos, means[label], np.mean(rhos[len(TUNING_SETS) :])]
+        coverage = np.isfinite(np.concatenate(scores)).mean()
+        print_row(label, *(f"{figure:.3f}" for figure in figures), f"{coverage:.1%}")
+    return means
+
+
+def print_targets(means: dict[str, float], preparing: float, training: float) -> None:
+    print_head("Comparison", "Measured", "Target", "Met")
+    for ours, theirs, target in TARGETS:
+        margin = means[ours] - means[theirs]
+        print_row(f"{ours} - {theirs}", f"{margin:+.3f}", f"{target:+.2f}", margin >= target)
+    ratio = training / preparing
+    label = f"word2vec trains ({duration(training)}) / combined prepares ({duration(preparing)})"
+    print_row(label, f"{ratio:.1f}", LEAST_SPEED_UP, ratio >= LEAST_SPEED_UP)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("dump", type=Path)
+    dump = parser.parse_args().dump
+    for name in (*TUNING_SETS, *HELD_OUT_SETS):
+        load_word_pairs(name)  # a failed download should not come after the training
+
+    with scratch_database() as folder:
+        snapshot = wikisr.import_dump(dump, "quality").at()
+        preparing = seconds_of(lambda: snapshot.relatedness("cat", "dog", "combined"))
+        write_text(snapshot.reader, folder / "text.txt")
+        vectors, training = train_word2vec(folder / "text.txt")
+        scorers: dict[str, Scorer] = {
+            measure: partial(snapshot.relatedness_many, measure=measure) for measure in MEASURES
+        }
+        means = print_quality(scorers | {"word2vec": partial(word2vec_scores, vectors)})
+        print_targets(means, preparing, training)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,149 @@
+"""The default measure, and the fast paths that it shares, each against the obvious version."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from math import isnan
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.sparse import csr_array
+
+from tests.wikis import page
+from wikisr.errors import UsageError
+from wikisr.measures import ConceptVector, Measure, get_measure
+from wikisr.measures.row_pairs import RowPairs
+from wikisr.reader import Article
+from wikisr.reader.cache import CACHE
+from wikisr.reader.vocabulary import vocabulary
+
+WORD_MEASURES = ["lift_vector", "concept_vector", "esa:min_words=0,min_links=0"]
+
+
+@pytest.fixture(scope="module")
+def pets(make_wiki):
+    return make_wiki(
+        page("A", "cat cats dog bone"),
+        page("B", "cat milk"),
+        page("C", "dog dog bone bone animal animal park park"),
+        page("D", "animation film"),
+    ).at()
+
+
+def lift_score(a, b):
+    c = a @ b / np.linalg.norm(a) / np.linalg.norm(b)
+    x = a.sum() * b.sum() / np.linalg.norm(a) / np.linalg.norm(b) / len(a)
+    return c / (c + (1 - c) * x**0.75)
+
+
+def lift_weights(*counts):
+    lift = np.array(counts) / [4, 2, 8, 2] / (sum(counts) / 16)
+    weights = np.log(1 + lift / 10)
+    return weights / np.linalg.norm(weights)
+
+
+def test_the_default_on_a_worked_example(pets):
+    cat, dog, milk = lift_weights(2, 1, 0, 0), lift_weights(1, 0, 2, 0), lift_weights(0, 1, 0, 0)
+    assert pets.relatedness("cat", "dog") == pytest.approx(lift_score(cat, dog))
+    assert pets.relatedness("cat", "dog") == pets.relatedness("Dog", "cats", "lift_vector")
+    text = (1 + np.log(2)) * (1 + np.log(4 / 2)) * dog + (1 + np.log(4)) * milk
+    assert pets.relatedness("cat", "The dog, a dog, milk") == pytest.approx(lift_score(cat, text))
+    assert pets.relatedness("cat", "dog dog milk", "lift_vector:keywords=1") == pytest.approx(
+        lift_score(cat, dog)
+    )
+
+
+@pytest.mark.parametrize("measure", WORD_MEASURES)
+def test_identical_unrelated_and_unknown_words(pets, measure):
+    assert pets.relatedness("cat", "cat", measure) == 1
+    assert pets.relatedness("cat", "film", measure) == 0
+    for unknown in ("zebra", "", "?!", "zebra yak", Article(99)):
+        assert isnan(pets.relatedness("cat", unknown, measure))
+    assert '"zebra"' in pets.explain("cat", "zebra", measure).reason
+
+
+@pytest.mark.parametrize("measure", WORD_MEASURES)
+def test_words_with_one_stem_are_compared_by_their_own_forms(pets, measure):
+    assert pets.relatedness("animal", "animation", measure) == 0
+    assert 0 < pets.relatedness("cat", "cats", measure) < 1
+    assert pets.explain("cat", "cats", measure).details["stemmed"] is False
+
+
+@pytest.mark.parametrize("measure", WORD_MEASURES)
+def test_a_page_is_its_text_and_contributions_add_up(pets, measure):
+    score = pets.relatedness(pets.page("A"), "park milk", measure)
+    assert 0 < score == pets.relatedness("cat cats dog bone", "park milk", measure)
+    found = get_measure(measure).explain(pets.reader, Article(1), "park milk")
+    assert sum(share for _, share in found.contributions) == pytest.approx(score)
+
+
+@pytest.mark.parametrize(
+    "measure", ["lift_vector:keywords=0", "esa:min_words=1.5", "latent:window=99", "latent:window"]
+)
+def test_senseless_options_are_refused(measure):
+    with pytest.raises(UsageError, match="whole number"):
+        get_measure(measure)
+
+
+def test_every_way_to_multiply_rows_gives_the_same_bits():
+    generator = np.random.default_rng(0)
+    densities = np.array([0, 0.001, 0.01, 0.1, 0.3, 0.7, 1, 1] * 4)[:, None]
+    dense = generator.random((32, 2001)) * (generator.random((32, 2001)) < densities)
+    left, right = np.indices((32, 32)).reshape(2, -1)
+    compact = csr_array(dense)
+    spread = csr_array((compact.data, compact.indices * 10**6, compact.indptr), (32, 2**31 - 1))
+    rows = RowPairs.of(spread)
+    plain = rows.dots(left, right)
+    assert plain == pytest.approx((dense @ dense.T).ravel(), rel=1e-12)
+    rows.index()
+    assert rows.dots(left, right).tolist() == rows.dots(right, left).tolist() == plain.tolist()
+
+
+@pytest.fixture(scope="module")
+def electowiki(real_wiki):
+    return real_wiki("electowiki")
+
+
+@pytest.fixture(scope="module")
+def mixed_pairs(electowiki):
+    choose = random.Random(0).choice
+    words = list(vocabulary(electowiki.at().reader, 5000))
+    pools = [words[:30], words, ["the", "of", "zzzz", "approval voting", "a tactical vote", ""]]
+    pairs = [(choose(choose(pools)), choose(choose(pools))) for _ in range(400)]
+    return [*pairs, ("vote", "voting"), (Article(electowiki.at().page("Range voting").id), "vote")]
+
+
+@pytest.mark.parametrize("measure", [*WORD_MEASURES, "latent", "combined"])
+def test_a_score_does_not_depend_on_other_pairs_or_earlier_calls(electowiki, mixed_pairs, measure):
+    snapshot = electowiki.at()
+    CACHE.clear()
+    chosen = range(1, len(mixed_pairs), 10)
+    alone = [snapshot.relatedness(*mixed_pairs[n][::-1], measure) for n in chosen]
+    with ThreadPoolExecutor(3) as pool:  # each of which grows the table
+        parts = mixed_pairs[:150], mixed_pairs[150:300], mixed_pairs[300:]
+        grown = np.concatenate(list(pool.map(snapshot.relatedness_many, parts, [measure] * 3)))
+    together = snapshot.relatedness_many(mixed_pairs, measure)
+    np.testing.assert_array_equal(together, grown)
+    np.testing.assert_array_equal(together[chosen], alone)
+    assert (together > 0).sum() > 50
+
+
+def test_a_full_table_starts_afresh(electowiki, mixed_pairs, monkeypatch):
+    snapshot, measure = electowiki.at(), get_measure("lift_vector")
+    expected = snapshot.relatedness_many(mixed_pairs[200:])
+    CACHE.clear()
+    monkeypatch.setattr("wikisr.measures.word_vectors._SHARE_OF_CACHE", 10**9)
+    snapshot.relatedness_many(mixed_pairs[:200])
+    np.testing.assert_array_equal(snapshot.relatedness_many(mixed_pairs[200:]), expected)
+    assert set(snapshot.reader.recall(measure).numbers) == set(sum(mixed_pairs[200:], ()))
+
+
+@pytest.mark.parametrize("stem", [True, False])
+def test_scores_over_time_equal_those_of_each_time(electowiki, mixed_pairs, stem):
+    edits = electowiki.sql("select timestamp from revision order by 1")["timestamp"][::700]
+    times = [*edits, *(edits[:3] - pd.Timedelta(seconds=1)), edits.iloc[2]]
+    readers, pairs = electowiki.readers(times), mixed_pairs[-60:]
+    measure = ConceptVector(stem=stem)
+    found = measure.score_over_time(readers, pairs)
+    np.testing.assert_allclose(found, Measure.score_over_time(measure, readers, pairs), rtol=1e-14)
+    assert len(np.unique(found)) > 50
