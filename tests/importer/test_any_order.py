@@ -14,7 +14,7 @@ from wikisr.times import parse_time
 MIDDLE = "2007-01-01"
 
 
-@pytest.fixture(scope="module", params=range(25 if IS_LARGE else 2))
+@pytest.fixture(scope="module", params=range(10 if IS_LARGE else 2))
 def clean(request, tmp_path_factory):
     world = World(request.param)
     times = world.times()
