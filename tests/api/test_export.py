@@ -29,7 +29,8 @@ def test_every_format_holds_the_same_rows(demo, tmp_path, monkeypatch, kind):
         frames.append(read(tmp_path / f"out.{ending}"))
         assert len(frames[-1]) == count > 0
         pd.testing.assert_frame_equal(frames[-1], frames[0], check_dtype=False)
-    manifest = json.loads((tmp_path / "out.manifest.json").read_text())
+    assert len(list(tmp_path.glob("*.manifest.json"))) == len(READERS)
+    manifest = json.loads((tmp_path / "out.parquet.manifest.json").read_text())
     assert manifest["settings"] == {"export": kind, "time": "2008-01-01"}
 
 

@@ -75,6 +75,27 @@ def test_encodings(save, encoding):
     assert load_dataset(save(HEADED, encoding)).records() == RATED
 
 
+@pytest.mark.parametrize(
+    ("pair", "encoding"),
+    [
+        (("Küche", "Löffel"), "cp1252"),
+        (("kočka", "řeka"), "cp1250"),
+        (("кошка", "собака"), "cp1251"),
+        (("κύμα", "θάλασσα"), "cp1253"),
+    ],
+)
+def test_a_telling_code_page_is_recognised(save, pair, encoding):
+    assert read_pairs(save(",".join(pair), encoding)) == [pair]
+
+
+@pytest.mark.parametrize("word", ["naïve", "crème"])
+def test_a_doubtful_code_page_is_refused_with_its_readings(save, word):
+    path = save(f"cat,dog\n{word},simple\n", "cp1252")
+    with pytest.raises(DatasetError, match=f"unclear.*'{word},simple' in Windows-1252"):
+        read_pairs(path)
+    assert read_pairs(path, encoding="cp1252")[1] == (word, "simple")
+
+
 def test_a_named_encoding_is_used(save):
     assert read_pairs(save("κύμα,θάλασσα\n", "cp1253"), encoding="cp1253") == [("κύμα", "θάλασσα")]
     with pytest.raises(DatasetError, match="as utf-8"):

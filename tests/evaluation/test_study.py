@@ -82,7 +82,7 @@ def test_the_report_is_self_contained_and_keeps_names_as_text(study, folder):
         assert fact in report.text_content()
     assert set(pd.read_csv(folder / "correlation.csv")["dataset"]) == {f"'{NASTY}"}
     assert b"<script" not in (folder / "figure2.svg").read_bytes()
-    assert json.loads((folder / "growth.manifest.json").read_bytes())["seed"] == 0
+    assert json.loads((folder / "growth.csv.manifest.json").read_bytes())["seed"] == 0
 
 
 def test_a_manifest_repeats_a_study_byte_for_byte(cli, demo, tmp_path):
@@ -91,7 +91,13 @@ def test_a_manifest_repeats_a_study_byte_for_byte(cli, demo, tmp_path):
         *("study", "--wiki", demo.name, "--out", tmp_path / "a", "--dataset", data, "--score", 4),
         *("--measure", "gloss", "--measure", "gloss:dice=true", "--every", "1000D", "--seed", 7),
     )
-    again = "study", "--wiki", demo.name, "--manifest", tmp_path / "a" / "fixed_pairs.manifest.json"
+    again = (
+        "study",
+        "--wiki",
+        demo.name,
+        "--manifest",
+        tmp_path / "a" / "fixed_pairs.csv.manifest.json",
+    )
     assert cli(*again, "--out", tmp_path / "b").stdout == first.stdout
     a, b = ({f.name: f.read_bytes() for f in (tmp_path / n).iterdir()} for n in "ab")
     assert a == b
@@ -159,7 +165,7 @@ def test_a_folder_holds_one_study_and_keeps_other_files(demo, tmp_path):
     assert (tmp_path / "figure5.png").exists()
     demo.study(tmp_path, dates=DATES, datasets=[])
     assert {file.stem for file in tmp_path.iterdir()} == {
-        *("growth", "growth.manifest", "figure1", "report", "manifest", "notes")
+        *("growth", "growth.csv.manifest", "figure1", "report", "manifest", "notes")
     }
 
 

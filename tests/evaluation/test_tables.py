@@ -45,7 +45,7 @@ def test_chunks_share_a_header_and_the_manifest_lies_beside_them(tmp_path):
     chunks = (with_manifest(pd.DataFrame({"n": [n]}), {"seed": 3}) for n in (1, 2))
     write_table(chunks, tmp_path / "new" / "t.csv")
     assert (tmp_path / "new" / "t.csv").read_text() == "n\n1\n2\n"
-    assert json.loads((tmp_path / "new" / "t.manifest.json").read_text()) == {"seed": 3}
+    assert json.loads((tmp_path / "new" / "t.csv.manifest.json").read_text()) == {"seed": 3}
 
 
 def test_an_interrupted_write_keeps_the_old_file(tmp_path):

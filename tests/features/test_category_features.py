@@ -148,6 +148,7 @@ def test_the_command_prints_and_writes_tables(pets, cli, tmp_path):
     written = pd.read_csv(tmp_path / "pairs.csv")
     assert written["first"].tolist() == expected["first"].tolist()
     np.testing.assert_allclose(written[list(FEATURES)], expected[list(FEATURES)])
-    assert json.loads((tmp_path / "pairs.manifest.json").read_text())["settings"]["mean"] is True
+    manifest = json.loads((tmp_path / "pairs.csv.manifest.json").read_text())
+    assert manifest["settings"]["mean"] is True
 
     assert "two names" in cli("features", "category-pairs", "Felines", "--wiki", pets.name).stderr

@@ -62,7 +62,7 @@ def test_timelines_of_a_file(demo, cli, tmp_path):
     assert len(table) == 2 * 2 * 3
     assert {"median", "percentile", "reverted"} < set(table)
     assert set(table[table.a == "Jaguar"].sense_a) == {"Jaguar", "Jaguar (animal)"}
-    assert json.loads(out.with_suffix(".manifest.json").read_text())["seed"] == 4
+    assert json.loads(out.with_suffix(".csv.manifest.json").read_text())["seed"] == 4
     assert (tmp_path / "new" / "out.png").read_bytes().startswith(b"\x89PNG")
 
 

@@ -40,6 +40,7 @@ class Browsing:
         return self.wiki.read(compute, self.time)
 
     def counts(self) -> Counts:
+        """Return the numbers of articles, redirects, categories and links."""
         return self.read(Reader.counts)
 
     def page(

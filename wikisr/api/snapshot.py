@@ -66,7 +66,10 @@ class Snapshot(Browsing):
         if since is None:
             return self.read(lambda reader: explain(reader, *pair, chosen))
         earlier = since.time if isinstance(since, Snapshot) else since
-        return explain_change(*self.wiki.readers([earlier, self.time]), *pair, chosen)
+        return self.wiki.read_many(
+            lambda readers: explain_change(readers[0], readers[1], *pair, chosen),
+            [earlier, self.time],
+        )
 
     def most_related(
         self, word: WordLike, n: int = 10, measure: MeasureLike = DEFAULT_MEASURE, **options: Any
@@ -92,12 +95,13 @@ class Snapshot(Browsing):
         other: "Snapshot | None" = None,
         other_measure: MeasureLike | None = None,
         seed: int = 0,
+        **options: Any,
     ) -> "Comparison":
         """Test whether another snapshot, or another measure, does differently on a dataset."""
         from wikisr.evaluation import compare
 
-        theirs = (other or self).evaluate(dataset, other_measure or measure)
-        return compare(self.evaluate(dataset, measure), theirs, seed=seed)
+        theirs = (other or self).evaluate(dataset, other_measure or measure, **options)
+        return compare(self.evaluate(dataset, measure, **options), theirs, seed=seed)
 
     def category_features(self, **options: Any) -> "CategoryFeatures":
         """Return the six features of category names."""
@@ -112,23 +116,23 @@ class Snapshot(Browsing):
         return self.category_features(**options).complete(word, n, feature)
 
     def fit_regression(
-        self, dataset: Any, measures: Sequence[MeasureLike], seed: int = 0
+        self, dataset: Any, measures: MeasureLike | Sequence[MeasureLike], seed: int = 0
     ) -> "Regression":
         """Return the measure that support-vector regression makes of several."""
         from wikisr.evaluation.regression import fit_regression
 
-        return fit_regression(self.reader, dataset, measures, seed=seed)
+        return self.read(lambda reader: fit_regression(reader, dataset, measures, seed=seed))
 
     def cross_validate(
-        self, dataset: Any, measures: Sequence[MeasureLike], seed: int = 0
+        self, dataset: Any, measures: MeasureLike | Sequence[MeasureLike], seed: int = 0
     ) -> "CrossValidation":
         """Return how well that regression predicts held-out pairs."""
         from wikisr.evaluation.regression import cross_validate
 
-        return cross_validate(self.reader, dataset, measures, seed=seed)
+        return self.read(lambda reader: cross_validate(reader, dataset, measures, seed=seed))
 
     def feature_tables(self, **options: Any) -> "FeatureTables":
         """Return Tables 1 and 2 of the paper on category names, for this snapshot."""
         from wikisr.evaluation.feature_tables import feature_tables
 
-        return feature_tables(self.reader, **options)
+        return self.read(lambda reader: feature_tables(reader, **options))

@@ -104,6 +104,7 @@ class Wiki:
         return self.read(Reader.lifespan)
 
     def revision(self, id: int) -> Revision:
+        """Return the revision with this id. An unknown one is a `LookupError`."""
         row = self.read(lambda reader: revisions.by_id(reader.moment, int(id)))
         if row is None:
             raise NotFoundError(

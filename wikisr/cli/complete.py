@@ -1,15 +1,14 @@
 """`wikisr complete`: query completion from category names."""
 
-import sys
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
 
-from wikisr.cli import options
-from wikisr.cli.datasets import reading_options
-from wikisr.cli.features import feature_options, out_option
+from wikisr.cli import options, output
+from wikisr.cli.features import feature_options
+from wikisr.cli.reading import reading_options, take_reading
 
 
 @click.command("complete")
@@ -23,14 +22,14 @@ from wikisr.cli.features import feature_options, out_option
 )
 @click.option("--sample", type=int, metavar="COUNT", help="List candidates for random words.")
 @click.option("--word-list", default="gsl", metavar="FILE", help="Sample from these words instead.")
-@click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
+@options.seed_option
 @click.option(
     "--rankings",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Score each feature against people's: columns target, candidate, and rank or score.",
 )
 @reading_options
-@out_option
+@output.table_options
 @feature_options
 def command(
     word: str | None,
@@ -41,6 +40,7 @@ def command(
     seed: int,
     rankings: Path | None,
     out: Path | None,
+    as_json: bool,
     at: datetime | None,
     wiki: str | None,
     url: str | None,
@@ -50,13 +50,13 @@ def command(
 
     With --sample, do so for words of the General Service List. With --rankings, print Kendall's τ.
     """
-    from wikisr.display.tables import write_table
     from wikisr.evaluation.completion import candidate_lists, evaluate_completion
     from wikisr.evaluation.manifest import build_manifest, with_manifest
 
     if sum(given is not None for given in (word, sample, rankings)) != 1:
         raise click.UsageError("Give one of these: a WORD, --sample or --rankings.")
-    reading = {name: chosen.pop(name) for name in ("words", "header", "sheet", "encoding")}
+    output.protect(rankings or word_list, out)
+    reading = take_reading(chosen)
     features = options.open_snapshot(wiki, url, at).category_features(**chosen)
     if rankings is not None:
         table = evaluate_completion(features, rankings, **reading).summary
@@ -67,4 +67,4 @@ def command(
             features.reader, word=word, feature=feature, **features.settings()
         )
         table = with_manifest(features.complete(str(word), n, feature), manifest)
-    write_table(table, out or sys.stdout)
+    output.put_table(table, out, as_json)

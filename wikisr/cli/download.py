@@ -13,6 +13,7 @@ import click
 @click.option("--mirror", metavar="URL", help="Another server than Wikimedia's own.")
 @click.option(
     "--folder",
+    metavar="FOLDER",
     type=click.Path(file_okay=False, path_type=Path),
     help="Where to save the files.  [default: downloads, in wikisr's data folder]",
 )

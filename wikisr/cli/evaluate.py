@@ -1,17 +1,20 @@
 """`wikisr evaluate`: a measure against people's judgments."""
 
 from datetime import datetime
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from wikisr.cli import options
-from wikisr.cli.datasets import reading_options, score_option
+from wikisr.cli import options, output
+from wikisr.cli.reading import dataset_options
+
+if TYPE_CHECKING:
+    from wikisr.measures import Measure
 
 
 @click.command("evaluate")
 @click.argument("dataset", metavar="FILE_OR_NAME")
-@options.at_option
 @options.measure_option
 @click.option(
     "--versus-at",
@@ -20,7 +23,7 @@ from wikisr.cli.datasets import reading_options, score_option
     help="Test the difference to this other time.",
 )
 @click.option("--versus-measure", metavar="NAME", help="Test the difference to this other measure.")
-@click.option("--seed", type=click.IntRange(0), default=0, help="Of the test's bootstrap.")
+@options.seed_option
 @click.option(
     "--min-pairs",
     type=click.IntRange(0),
@@ -35,22 +38,19 @@ from wikisr.cli.datasets import reading_options, score_option
     show_default=True,
     help="Withhold correlations below this coverage.",
 )
-@click.option("--out", metavar="FILE", help="Also write each row's score, as CSV.")
-@options.json_option
-@score_option
-@reading_options
-@options.wiki_option
-@options.url_option
+@output.table_options
+@dataset_options
+@options.snapshot_options
 def command(
     dataset: str,
     at: datetime | None,
-    measure: str | None,
+    measure: "Measure",
     versus_at: datetime | None,
     versus_measure: str | None,
     seed: int,
     min_pairs: int,
     min_coverage: float,
-    out: str | None,
+    out: Path | None,
     as_json: bool,
     wiki: str | None,
     url: str | None,
@@ -58,27 +58,23 @@ def command(
 ) -> None:
     """Evaluate a measure on rated word pairs or on word-choice problems.
 
-    `wikisr datasets` lists the names.
+    `wikisr datasets` lists the names. The summary is printed; --out gets each row's score.
     """
     from dataclasses import asdict
-    from pathlib import Path
 
     from wikisr.display.report import comparison_text, evaluation_text
-    from wikisr.display.tables import to_json, write_table
+    from wikisr.display.tables import to_json
     from wikisr.evaluation import compare, load_dataset
-    from wikisr.measures import DEFAULT_MEASURE, get_measure
 
-    chosen = get_measure(measure or DEFAULT_MEASURE)
-    rival = get_measure(versus_measure or chosen)
+    output.protect(dataset, out)
+    rival = options.as_measure(versus_measure or measure)
     snapshot = options.open_snapshot(wiki, url, at)
     data = load_dataset(dataset, **reading)
-    if out and data.path and Path(out).exists() and data.path.samefile(out):
-        raise click.UsageError("--out would overwrite the dataset. Choose another file.")
     if data.is_foreign_to(language := snapshot.reader.site.language):
         click.echo(f"{data.title} is not in this wiki's language ({language}).", err=True)
 
     thresholds = {"min_pairs": min_pairs, "min_coverage": min_coverage}
-    result = snapshot.evaluate(data, chosen, **thresholds)
+    result = snapshot.evaluate(data, measure, **thresholds)
     values, text = result.to_dict(), evaluation_text(result)
     if versus_at or versus_measure:
         other = snapshot.wiki.at(versus_at or snapshot.time).evaluate(data, rival, **thresholds)
@@ -86,5 +82,5 @@ def command(
         values |= {"versus": other.to_dict(), "comparison": asdict(test) | {"seed": seed}}
         text = "\n\n".join([text, evaluation_text(other), comparison_text(test)])
     if out:
-        write_table(result.to_frame(), out)
+        output.put_table(result.to_frame(), out, as_json=False)
     click.echo(to_json(values, indent=None) if as_json else text)

@@ -1,16 +1,19 @@
 """`wikisr explain`: what a score rests on, or what changed it."""
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 import click
 
 from wikisr.cli import options
 
+if TYPE_CHECKING:
+    from wikisr.measures import Measure
+
 
 @click.command("explain")
 @click.argument("a")
 @click.argument("b")
-@options.at_option
 @click.option(
     "--since", metavar="TIME", callback=options.as_time, help="Explain the change since this time."
 )
@@ -23,14 +26,13 @@ from wikisr.cli import options
     help="How many contributions to print. JSON has them all.",
 )
 @options.json_option
-@options.wiki_option
-@options.url_option
+@options.snapshot_options
 def command(
     a: str,
     b: str,
     at: datetime | None,
     since: datetime | None,
-    measure: str | None,
+    measure: "Measure",
     top: int,
     as_json: bool,
     wiki: str | None,
@@ -38,8 +40,6 @@ def command(
 ) -> None:
     """Print the articles, links or category path behind the score of A and B."""
     from wikisr.display.tables import to_json
-    from wikisr.measures import DEFAULT_MEASURE, get_measure
 
-    chosen = get_measure(DEFAULT_MEASURE if measure is None else measure)
-    found = options.open_snapshot(wiki, url, at).explain(a, b, chosen, since=since)
+    found = options.open_snapshot(wiki, url, at).explain(a, b, measure, since=since)
     click.echo(to_json(found.to_dict()) if as_json else found.text(top))

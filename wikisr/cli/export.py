@@ -12,7 +12,6 @@ from wikisr.cli import options
 @click.argument("kind", type=click.Choice(["links", "categories", "text", "pages", "redirects"]))
 @click.option(
     "--out",
-    "--output",
     "-o",
     metavar="FILE",
     default="-",
@@ -23,9 +22,7 @@ from wikisr.cli import options
     type=click.Choice(["csv", "tsv", "parquet", "jsonl"]),
     help="The format.  [default: the file's ending; csv on standard output]",
 )
-@options.at_option
-@options.wiki_option
-@options.url_option
+@options.snapshot_options
 def command(
     kind: str, out: str, format: str | None, at: datetime | None, wiki: str | None, url: str | None
 ) -> None:

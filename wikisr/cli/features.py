@@ -1,14 +1,13 @@
 """`wikisr features`: the features of categories, category pairs or word pairs."""
 
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from wikisr.cli import options
+from wikisr.cli import options, output
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
     from wikisr.features import CategoryFeatures
 
 _TABLES = ("categories", "category-pairs", "word-pairs", "dropped")
-_FEATURE_OPTIONS = (
+feature_options = options.together(
     click.option(
         "--max-articles",
         type=click.IntRange(min=0),
@@ -36,33 +35,20 @@ _FEATURE_OPTIONS = (
     ),
     click.option("--prepositions", metavar="WORDS", help="Split names at these words."),
     click.option("--dropped-words", metavar="WORDS", help="Drop these words from names."),
-    options.at_option,
-    options.wiki_option,
-    options.url_option,
+    options.snapshot_options,
 )
-out_option = click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write a .csv or .tsv file, with a manifest beside it.",
-)
-
-
-def feature_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Add the options of the features, and those that choose a snapshot."""
-    for option in reversed(_FEATURE_OPTIONS):
-        function = option(function)
-    return function
 
 
 @click.command("features")
 @click.argument("table", type=click.Choice(_TABLES), default="categories")
 @click.argument("names", nargs=-1)
-@out_option
+@output.table_options
 @feature_options
 def command(
     table: str,
     names: tuple[str, ...],
     out: Path | None,
+    as_json: bool,
     at: datetime | None,
     wiki: str | None,
     url: str | None,
@@ -76,7 +62,6 @@ def command(
       wikisr features categories Cats "Cats in art"
       wikisr features word-pairs cat art cat film
     """
-    from wikisr.display.tables import write_table
     from wikisr.evaluation.manifest import build_manifest, with_manifest
 
     if table == "dropped" and names:
@@ -86,7 +71,7 @@ def command(
     features = options.open_snapshot(wiki, url, at).category_features(**chosen)
     manifest = build_manifest(features.reader, **features.settings())
     chunks = (with_manifest(chunk, manifest) for chunk in _chunks(features, table, names))
-    write_table(chunks, out or sys.stdout)
+    output.put_table(chunks, out, as_json)
 
 
 def _chunks(

@@ -5,15 +5,14 @@ from typing import Any
 
 import click
 
-from wikisr.cli import options
-from wikisr.cli.timeline_options import date_options, output_options, put_figure, put_table
+from wikisr.cli import options, output
 
 
 @click.command("growth")
-@date_options
-@output_options
-@options.wiki_option
-@options.url_option
+@options.date_options
+@output.table_options
+@output.plot_option
+@options.wiki_options
 def command(
     out: Path | None,
     plot: Path | None,
@@ -27,6 +26,6 @@ def command(
     from wikisr.display.figures import growth_figure
 
     table = Wiki(wiki, url).growth(**timing).reset_index()
-    put_table(table, out, as_json)
+    output.put_table(output.with_plain_dates(table), out, as_json)
     if plot:
-        put_figure(growth_figure(table.sort_values("date")), plot)
+        output.put_figure(growth_figure(table.sort_values("date")), plot)

@@ -7,8 +7,7 @@ from wikisr.cli import options
 
 @click.command("info")
 @options.json_option
-@options.wiki_option
-@options.url_option
+@options.wiki_options
 def command(as_json: bool, wiki: str | None, url: str | None) -> None:
     """Show where a wiki came from, and what its dumps could not tell."""
     from wikisr.api.wiki import Wiki

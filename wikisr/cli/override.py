@@ -11,8 +11,7 @@ _VALUES = {"yes": True, "no": False, "auto": None}
 @click.argument("flag", type=click.Choice(["disambiguation", "hidden"]))
 @click.argument("title")
 @click.argument("value", type=click.Choice(list(_VALUES)), default="yes")
-@options.wiki_option
-@options.url_option
+@options.wiki_options
 def command(flag: str, title: str, value: str, wiki: str | None, url: str | None) -> None:
     """Declare TITLE a disambiguation page or a hidden category, or not, at all times.
 

@@ -3,37 +3,36 @@
 import json
 import math
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 import click
 
 from wikisr.cli import options
 
+if TYPE_CHECKING:
+    from wikisr.measures import Measure
+
 
 @click.command("relatedness")
 @click.argument("a")
 @click.argument("b")
-@options.at_option
 @options.measure_option
 @options.json_option
-@options.wiki_option
-@options.url_option
+@options.snapshot_options
 def command(
     a: str,
     b: str,
     at: datetime | None,
-    measure: str | None,
+    measure: "Measure",
     as_json: bool,
     wiki: str | None,
     url: str | None,
 ) -> None:
     """Print how related the words A and B were; nan if one is not covered."""
-    from wikisr.measures import DEFAULT_MEASURE, get_measure
-
-    chosen = get_measure(DEFAULT_MEASURE if measure is None else measure)
     snapshot = options.open_snapshot(wiki, url, at)
-    score = snapshot.relatedness(a, b, chosen)
+    score = snapshot.relatedness(a, b, measure)
     if as_json:
-        description = chosen.describe()
+        description = measure.describe()
         result = {
             "a": a,
             "b": b,
@@ -46,5 +45,5 @@ def command(
         return
     click.echo(score)
     if math.isnan(score):
-        reason = snapshot.read(lambda reader: chosen.explain(reader, a, b)).reason
+        reason = snapshot.read(lambda reader: measure.explain(reader, a, b)).reason
         click.echo(f"Not covered. {reason}", err=True)

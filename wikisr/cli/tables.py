@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from wikisr.cli import options
-from wikisr.cli.datasets import reading_options, score_option
 from wikisr.cli.features import feature_options
+from wikisr.cli.reading import dataset_options, load_datasets, take_reading
 
 
 @click.command("tables")
@@ -16,17 +16,18 @@ from wikisr.cli.features import feature_options
     "--dataset",
     "datasets",
     multiple=True,
-    metavar="NAME|FILE",
+    metavar="FILE_OR_NAME",
     help="Rated English pairs; may be repeated.  [default: mc30, rg65, ws353, mturk287]",
 )
-@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
+@options.seed_option
 @click.option(
     "--out",
+    "-o",
+    metavar="FOLDER",
     type=click.Path(file_okay=False, path_type=Path),
     help="Also write table1.csv and table2.csv into this folder.",
 )
-@score_option
-@reading_options
+@dataset_options
 @feature_options
 def command(
     datasets: tuple[str, ...],
@@ -41,12 +42,10 @@ def command(
     They correlate people's ratings with the WordNet measures, alone and with each feature.
     """
     from wikisr.display.tables import write_table
-    from wikisr.evaluation import load_word_pairs
     from wikisr.evaluation.feature_tables import PAPER_DATASETS
 
-    reading = {name: chosen.pop(name) for name in ("score", "words", "header", "sheet", "encoding")}
     snapshot = options.open_snapshot(wiki, url, at)
-    rated = [load_word_pairs(dataset, **reading) for dataset in datasets or PAPER_DATASETS]
+    rated = load_datasets(datasets or PAPER_DATASETS, take_reading(chosen))
     tables = snapshot.feature_tables(datasets=rated, **chosen)
     click.echo(tables)
     if out:

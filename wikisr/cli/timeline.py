@@ -6,20 +6,19 @@ from typing import Any
 
 import click
 
-from wikisr.cli import options
-from wikisr.cli.datasets import reading_options
-from wikisr.cli.timeline_options import date_options, output_options, put_figure, put_table
+from wikisr.cli import options, output
+from wikisr.cli.reading import reading_options, take_reading
 
 
 @click.command("timeline")
 @click.argument("pair", metavar="[A B]", nargs=-1)
 @click.option("--pairs", "source", metavar="FILE_OR_NAME", help="Many pairs, in place of A B.")
-@date_options
-@click.option("--measure", "measures", metavar="NAME", multiple=True, help="May be repeated.")
+@options.date_options
+@options.measures_option
 @click.option("--window", metavar="SPAN", help="Add the median over this time, such as 30D.")
 @click.option("--percentile", is_flag=True, help="Add the rank among pairs of like frequency.")
 @click.option("--controls", type=int, help="How many such pairs.  [default: 200]")
-@click.option("--seed", type=int, help="For drawing them.  [default: 0]")
+@options.seed_option
 @click.option("--reverted-within", metavar="SPAN", help="How soon a revert is.  [default: 7D]")
 @click.option("--evidence/--no-evidence", default=True, help="Say what each score rests on.")
 @click.option(
@@ -28,10 +27,10 @@ from wikisr.cli.timeline_options import date_options, output_options, put_figure
     callback=options.as_time,
     help="Follow the articles that had these titles at this time, across moves.",
 )
-@output_options
+@output.table_options
+@output.plot_option
 @reading_options
-@options.wiki_option
-@options.url_option
+@options.wiki_options
 def command(
     pair: tuple[str, ...],
     source: str | None,
@@ -50,14 +49,15 @@ def command(
     from wikisr.display.timelines import timelines_figure
     from wikisr.evaluation import read_pairs
 
-    reading = {name: given.pop(name) for name in ("words", "header", "sheet", "encoding")}
+    output.protect(source, out)
+    reading = take_reading(given)
     pairs: list[Any] = [pair] if source is None else read_pairs(source, **reading)
     opened = Wiki(wiki, url)
     if pin is not None:
         page = opened.at(pin).page
         pairs = [(page(a), page(b)) for a, b in pairs]
-    chosen = {name: value for name, value in given.items() if value not in (None, ())}
+    chosen = {name: value for name, value in given.items() if value is not None}
     table = opened.timelines(pairs, **chosen)
-    put_table(table, out, as_json)
+    output.put_table(output.with_plain_dates(table), out, as_json)
     if plot:
-        put_figure(timelines_figure(table), plot)
+        output.put_figure(timelines_figure(table), plot)

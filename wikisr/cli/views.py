@@ -10,10 +10,8 @@ from wikisr.times import format_time
 
 @click.command("views")
 @click.argument("name", required=False)
-@options.at_option
 @click.option("--drop", is_flag=True, help="Drop the views instead.")
-@options.wiki_option
-@options.url_option
+@options.snapshot_options
 def command(
     name: str | None, at: datetime | None, drop: bool, wiki: str | None, url: str | None
 ) -> None:

@@ -11,8 +11,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikisr.display.files import is_stream, whole_file
-from wikisr.display.tables import manifest_path, to_json, write_table
+from wikisr.display.files import whole_file
+from wikisr.display.tables import write_manifest, write_table
 from wikisr.errors import UsageError
 from wikisr.evaluation.manifest import build_manifest
 from wikisr.reader import Reader
@@ -43,9 +43,7 @@ def export(
         else:
             with partial.open("w", encoding="utf-8", newline="") as file:
                 count = _write_text(reader, kind, file, format)
-    if not is_stream(path):
-        with whole_file(manifest_path(path)) as partial:
-            partial.write_text(to_json(manifest) + "\n", encoding="utf-8")
+    write_manifest(manifest, path)
     return count
 
 

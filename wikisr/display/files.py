@@ -36,6 +36,11 @@ def whole_file(path: Path) -> Iterator[Path]:
         raise UsageError(f"Cannot write {path}: {cause}. Choose another path.") from error
 
 
+def write_whole(path: Path, content: bytes) -> None:
+    with whole_file(path.expanduser()) as partial:
+        partial.write_bytes(content)
+
+
 def is_stream(path: Path) -> bool:
     """Tell a pipe or a device such as /dev/stdout, which must be written to and not replaced."""
     return path.parent in _DEVICE_FOLDERS or (path.exists() and not path.is_file())

@@ -4,8 +4,6 @@ from wikisr.cards import card
 from wikisr.reader import Reader
 from wikisr.times import format_time
 
-__all__ = ["card", "snapshot_html", "wiki_html"]
-
 
 def wiki_html(reader: Reader) -> str:
     """Return the card of a wiki, given a reader of its latest state."""

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import numpy as np
 
-from wikisr.display.files import is_stream, whole_file
-from wikisr.evaluation.manifest import MANIFEST
+from wikisr.display.files import is_stream, whole_file, write_whole
+from wikisr.evaluation.manifest import MANIFEST, Manifest
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -36,7 +36,7 @@ def write_table(
     """Write a frame, or its chunks one by one, as CSV without the index.
 
     A path ending in `.tsv` gets tabs. A file appears only once it is whole, and a table's
-    manifest goes beside it as `NAME.manifest.json`.
+    manifest goes beside it as `NAME.csv.manifest.json`.
     """
     import pandas as pd
 
@@ -48,14 +48,19 @@ def write_table(
     separator = separator or ("\t" if path.suffix.lower() == ".tsv" else ",")
     with whole_file(path) as partial, partial.open("w", encoding="utf-8", newline="") as file:
         manifest = _write_chunks(chunks, file, separator)
-    if manifest and not is_stream(path):
-        with whole_file(manifest_path(path)) as partial:
-            partial.write_bytes(f"{to_json(manifest)}\n".encode())
+    if manifest:
+        write_manifest(manifest, path)
+
+
+def write_manifest(manifest: Manifest, table: Path) -> None:
+    """Put a manifest beside its table, unless that went into a pipe."""
+    if not is_stream(table):
+        write_whole(manifest_path(table), f"{to_json(manifest)}\n".encode())
 
 
 def manifest_path(table: Path) -> Path:
     """Return where the manifest of a table file lies."""
-    return table.with_suffix(".manifest.json")
+    return table.with_name(f"{table.name}.manifest.json")
 
 
 def _write_chunks(chunks: "Iterable[pd.DataFrame]", file: TextIO, separator: str) -> Any:

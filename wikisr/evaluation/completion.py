@@ -11,10 +11,11 @@ import numpy as np
 
 from wikisr import wikitext
 from wikisr.errors import DatasetError, UsageError
+from wikisr.evaluation.cells import name_key, named_pair
 from wikisr.evaluation.datasets import load_word_list
 from wikisr.evaluation.manifest import build_manifest, with_manifest
 from wikisr.evaluation.rows import Source
-from wikisr.evaluation.table import Table, name_key, named_pair, read_table
+from wikisr.evaluation.table import Table, read_table
 from wikisr.features import FEATURES, CategoryFeatures
 
 if TYPE_CHECKING:

@@ -4,77 +4,20 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from wikisr import cards
 from wikisr.cards import value_text
 from wikisr.errors import UsageError
 from wikisr.evaluation.evidence import witness
+from wikisr.evaluation.readable import SHOWN, Readable, Row
 from wikisr.evaluation.reverts import SOON, shown_revisions
 from wikisr.measures import Explanation, Measure
 from wikisr.reader import Article, Reader, Word
 from wikisr.times import format_time
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-_SHOWN = 10  # senses and contributions in a repr
-
-Row = tuple[Any, ...]
-
-
-class _Readable:
-    """Text and HTML from a title, some facts and the rows of a table."""
-
-    _COLUMNS: tuple[str, ...]
-
-    def _title(self) -> str:
-        raise NotImplementedError
-
-    def _facts(self) -> dict[str, object]:
-        raise NotImplementedError
-
-    def _rows(self) -> list[Row]:
-        """Return each contribution's name, its page id if it is an article, and its numbers."""
-        raise NotImplementedError
-
-    def to_frame(self) -> "pd.DataFrame":
-        """Return all contributions, the largest first."""
-        import pandas as pd
-
-        frame = pd.DataFrame(self._rows(), columns=["item", "page_id", *self._COLUMNS])
-        return frame.astype({"page_id": "Int64"} | dict.fromkeys(self._COLUMNS, "float64"))
-
-    def text(self, count: int = _SHOWN) -> str:
-        """Return the facts and the `count` largest contributions, aligned for a terminal."""
-        parts = [self._title(), _aligned(list(self._facts().items()))]
-        if table := self._table(count):
-            parts += [f"\n{table[0]}", _aligned([table[1], *table[2]])]
-        return "\n".join(parts)
-
-    def __repr__(self) -> str:
-        return self.text()
-
-    def _repr_html_(self) -> str:
-        table = self._table(_SHOWN)
-        return cards.card(self._title(), self._facts()) + (cards.table(*table) if table else "")
-
-    def _table(self, count: int) -> tuple[str, list[str], list[Row]] | None:
-        rows = self._rows()
-        shown = [(name, *numbers) for name, _, *numbers in rows[:count]]
-        if not shown:
-            return None
-        kind = "Word" if rows[0][1] is None else "Article"
-        share = f" (the largest {count} of {len(rows):,})" if len(rows) > count else ""
-        return f"Contributions{share}", [kind, *map(str.capitalize, self._COLUMNS)], shown
-
-    def _records(self) -> list[dict[str, Any]]:
-        names = "item", "page_id", *self._COLUMNS
-        return [dict(zip(names, row, strict=True)) for row in self._rows()]
-
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class PairExplanation(_Readable, Explanation):
+class PairExplanation(Readable, Explanation):
     """What a score rests on. The measure's `details`, such as `l` for path, are attributes too."""
 
     a: Word
@@ -149,7 +92,7 @@ class PairExplanation(_Readable, Explanation):
 
 
 @dataclass(frozen=True, repr=False)
-class Change(_Readable):
+class Change(Readable):
     """Two explanations of one pair, and how they differ."""
 
     earlier: PairExplanation
@@ -267,11 +210,5 @@ def _score_text(score: float) -> str:
 
 
 def _some(items: Sequence[object]) -> str:
-    more = f"; and {len(items) - _SHOWN:,} more" if len(items) > _SHOWN else ""
-    return "; ".join(map(str, items[:_SHOWN])) + more
-
-
-def _aligned(rows: Sequence[Sequence[object]]) -> str:
-    cells = [list(map(value_text, row)) for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
+    more = f"; and {len(items) - SHOWN:,} more" if len(items) > SHOWN else ""
+    return "; ".join(map(str, items[:SHOWN])) + more

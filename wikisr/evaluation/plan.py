@@ -66,7 +66,7 @@ def new_plan(
     if datasets is None:
         datasets = the_paper.DATASETS if paper else names_for_language(language)
     chosen = measures_by_label(measures)
-    loaded = [load_dataset(dataset) for dataset in _several(datasets)]
+    loaded = [load_dataset(dataset) for dataset in several(datasets)]
 
     notes = []
     if reader.provenance()["is_sample"]:
@@ -92,14 +92,15 @@ def new_plan(
     )
 
 
-def _several(given: Any) -> list[Any]:
+def several(given: Any) -> list[Any]:
+    """Return a list of measures or datasets, given one or several."""
     one = (str, os.PathLike, Mapping, Measure, type, pd.DataFrame, WordPairs, WordChoice)
     return [given] if isinstance(given, one) else list(given)
 
 
 def measures_by_label(given: Any) -> dict[str, Measure]:
     """Label one or more measures by name, with the options that set namesakes apart."""
-    measures = [get_measure(measure) for measure in _several(given)]
+    measures = [get_measure(measure) for measure in several(given)]
     if not measures:
         raise UsageError("The list of measures is empty. Name at least one, or leave it out.")
     options = [measure.describe()["options"] for measure in measures]

@@ -14,6 +14,7 @@ from wikisr.errors import DatasetError, UsageError
 from wikisr.evaluation import svr
 from wikisr.evaluation.datasets import DatasetSource, WordPairs, load_word_pairs
 from wikisr.evaluation.manifest import Manifest, build_manifest
+from wikisr.evaluation.plan import several
 from wikisr.evaluation.statistics import Correlation, Floats, correlate
 from wikisr.measures import MEASURE_NAMES, Measure, MeasureLike, get_measure
 from wikisr.reader import Pair, Reader
@@ -96,7 +97,11 @@ class CrossValidation:
 
 
 def fit_regression(
-    reader: Reader, dataset: DatasetSource, measures: Sequence[MeasureLike], *, seed: int = 0
+    reader: Reader,
+    dataset: DatasetSource,
+    measures: MeasureLike | Sequence[MeasureLike],
+    *,
+    seed: int = 0,
 ) -> Regression:
     """Train on all of a dataset's pairs. To learn how good that is, use `cross_validate`."""
     rated, inputs, scores = _scored(reader, dataset, measures)
@@ -106,7 +111,11 @@ def fit_regression(
 
 
 def cross_validate(
-    reader: Reader, dataset: DatasetSource, measures: Sequence[MeasureLike], *, seed: int = 0
+    reader: Reader,
+    dataset: DatasetSource,
+    measures: MeasureLike | Sequence[MeasureLike],
+    *,
+    seed: int = 0,
 ) -> CrossValidation:
     """Predict each pair by a regression that never saw it, and correlate with the ratings."""
     rated, _, scores = _scored(reader, dataset, measures)
@@ -133,9 +142,9 @@ def pair_groups(dataset: WordPairs) -> svr.Groups:
 
 
 def _scored(
-    reader: Reader, dataset: DatasetSource, measures: Sequence[MeasureLike]
+    reader: Reader, dataset: DatasetSource, measures: MeasureLike | Sequence[MeasureLike]
 ) -> tuple[WordPairs, tuple[Measure, ...], Floats]:
-    inputs, rated = tuple(map(get_measure, measures)), load_word_pairs(dataset)
+    inputs, rated = tuple(map(get_measure, several(measures))), load_word_pairs(dataset)
     if not inputs:
         raise UsageError('A regression needs measures to combine, such as ["nr2", "gloss"].')
     scores = score_columns(reader, inputs, rated.pairs)

@@ -20,8 +20,10 @@ MAX_BYTES = 50_000_000
 # Statistics cannot tell rarer code pages from these in a short list of words.
 ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp932", "cp949", "gb18030"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
 )
+_RIVAL_SHARE = 0.5  # of the best guess's confidence
+_NAME_THE_ENCODING = "Save it as UTF-8, or name its encoding with --encoding or encoding=."
 # What shows that a line uses each separator, most telling first. "2,75" shows nothing.
 SEPARATORS = {
     "\t": re.compile(r"\t *\S"),
@@ -71,23 +73,38 @@ def is_workbook(data: bytes) -> bool:
 
 
 def decode(data: bytes, path: Path, encoding: str | None = None) -> str:
-    """Return the text of a file, with Unix line ends."""
-    import chardet
-
-    encoding = (
-        encoding
-        or chardet.detect(
-            data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES, prefer_superset=True
-        )["encoding"]
-    )
-    if encoding is None:
+    """Return the text of a file, with Unix line ends, unless it has two likely readings."""
+    encodings = [encoding] if encoding else _likely_encodings(data)
+    if not encodings:
         raise DatasetError(f"{path} is neither text nor an .xlsx workbook. Save it as one.")
     try:
-        return io.TextIOWrapper(io.BytesIO(data), encoding).read()
+        texts = {io.TextIOWrapper(io.BytesIO(data), name).read(): name for name in encodings[::-1]}
     except (UnicodeError, LookupError) as error:
         raise DatasetError(
-            f"Cannot read {path} as {encoding}: {error}. Save it as UTF-8, or name its encoding."
+            f"Cannot read {path} as {' or '.join(encodings)}: {error}. {_NAME_THE_ENCODING}"
         ) from error
+    if len(texts) > 1:
+        lines = zip(*(text.split("\n") for text in texts), strict=False)
+        differing = next(readings for readings in lines if len(set(readings)) > 1)
+        both = [
+            f"{line[:60]!r} in {name}" for line, name in zip(differing, texts.values(), strict=True)
+        ]
+        raise DatasetError(
+            f"The encoding of {path} is unclear: it reads {', '.join(both)}. {_NAME_THE_ENCODING}"
+        )
+    return next(iter(texts))
+
+
+def _likely_encodings(data: bytes) -> list[str]:
+    import chardet
+
+    guesses = chardet.detect_all(
+        data, include_encodings=ENCODINGS, max_bytes=MAX_BYTES, prefer_superset=True
+    )
+    least = guesses[0]["confidence"] * _RIVAL_SHARE
+    return [
+        guess["encoding"] for guess in guesses if guess["encoding"] and guess["confidence"] >= least
+    ]
 
 
 def text_rows(text: str) -> list[Row]:
