@@ -79,7 +79,7 @@ class Taxonomy:
         return self._sizes[cycle]
 
     def information_content(self, title: str) -> float:
-        """Return 1 - ln(size) / ln(all categories), after Seco et al. 2004: 1 for a leaf."""
+        """Return 1 - ln(size) / ln(all categories): 1 for a leaf, 0 above all others."""
         return 1 - math.log(self.size(title)) / math.log(max(len(self.graph.titles), 2))
 
     @cached_property
