@@ -70,3 +70,13 @@ def test_the_measures_are_listed_with_their_options(cli):
 
 def test_a_mistyped_command_gets_a_suggestion(cli):
     assert "Did you mean 'relatedness'?" in cli("relatednes", "a", "b").stderr
+
+
+def test_info_takes_a_name_like_use_and_drop(cli, demo, monkeypatch):
+    monkeypatch.setenv("WIKISR_WIKI", "another")
+    assert cli("info", demo.name).stdout == f"{demo.info()}\n"
+    assert "not both" in cli("info", demo.name, "--wiki", "another").stderr
+
+
+def test_at_also_gives_a_timelines_dates(cli):
+    assert cli("growth", "--at", "2006-12-31").stdout.splitlines()[1].startswith("2006-12-31,34,")

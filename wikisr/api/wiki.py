@@ -105,7 +105,11 @@ class Wiki:
 
     def revision(self, id: int) -> Revision:
         """Return the revision with this id. An unknown one is a `LookupError`."""
-        row = self.read(lambda reader: revisions.by_id(reader.moment, int(id)))
+        try:
+            id = int(id)
+        except (TypeError, ValueError):
+            raise UsageError(f"A revision's id is a whole number, not {id!r}.") from None
+        row = self.read(lambda reader: revisions.by_id(reader.moment, id))
         if row is None:
             raise NotFoundError(
                 f"{self.name} has no revision {id}. Dumps lack the revisions of deleted pages."

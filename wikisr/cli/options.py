@@ -77,6 +77,7 @@ date_options = together(
     click.option(
         "--dates",
         "--date",
+        "--at",
         "dates",
         metavar="TIME,...",
         multiple=True,
