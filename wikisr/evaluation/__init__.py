@@ -1,4 +1,17 @@
-"""Datasets, statistics and the studies built on them."""
+"""Datasets, statistics and the studies built on them.
+
+In each line, later modules build on earlier ones:
+
+- Reading users' files: cells, rows, table, layouts, catalogue, datasets.
+- Agreement with people: statistics, bootstrap, choice, scoring.
+- Timelines and explanations: dates, reverts, occurrences, evidence, controls, tracking, readable,
+  explanation.
+- The growth paper: paper, plan, study.
+- The paper on category names: svr, regression, feature_tables, completion.
+- The most related words: shortlists, neighbours.
+
+Every result table carries a `manifest`.
+"""
 
 from wikisr.evaluation.bootstrap import Comparison
 from wikisr.evaluation.datasets import (
