@@ -2,21 +2,20 @@
 
 import itertools
 import os
-import shutil
 import tempfile
 import uuid
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
 import wikisr
-from tests.servers import new_database
+from tests.servers import discard_home, new_database
 from tests.shared_data import DATA, shared
 from tests.wikis import write_dump
 from wikisr.cli import main
-from wikisr.store import embedded
 from wikisr.store.database import Database
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -44,8 +43,7 @@ def own_environment():
         patch.setenv("NLTK_DATA", os.environ.get("NLTK_DATA", str(DATA / "nltk_data")))
         patch.setenv("MPLBACKEND", "agg")
         with ExitStack() as stack:
-            stack.callback(shutil.rmtree, home)
-            stack.callback(embedded.stop)
+            stack.callback(discard_home, Path(home))
             if url := os.environ.get("WIKISR_TEST_URL"):
                 own = stack.enter_context(new_database(Database.at(url)))
                 patch.setenv("WIKISR_DATABASE_URL", own)

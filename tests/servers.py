@@ -6,6 +6,7 @@ import time
 import uuid
 from contextlib import contextmanager
 
+import psycopg
 import pytest
 from psycopg.conninfo import make_conninfo
 
@@ -47,8 +48,17 @@ def own_server(home):
         try:
             yield home
         finally:
-            embedded.stop()
-            shutil.rmtree(home, ignore_errors=True)
+            discard_home(home)
+
+
+def discard_home(home):
+    """Stop the embedded server, without writing its thousands of files to disk, and delete all."""
+    if (home / "server" / "data" / "postmaster.pid").exists():
+        with psycopg.connect(**embedded.ensure_running(), autocommit=True) as connection:
+            connection.execute("alter system set fsync = off")
+            connection.execute("select pg_reload_conf()")
+    embedded.stop()
+    shutil.rmtree(home, ignore_errors=True)
 
 
 def wait_until(condition, seconds=120):
