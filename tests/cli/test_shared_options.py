@@ -21,7 +21,13 @@ def on_the_demo(demo, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     "command",
-    ["growth --every 2Y", "timeline cat dog --every 2Y", "features word-pairs", "complete cat"],
+    [
+        "growth --every 2Y",
+        "timeline cat dog --every 2Y",
+        "features word-pairs",
+        "complete cat",
+        "related cat",
+    ],
 )
 def test_a_table_has_the_same_rows_in_every_form(cli, tmp_path, command):
     words = command.split()

@@ -83,6 +83,15 @@ def test_the_command(demo, cli):
         *demo.at().most_related("cat", 3).word,
     ]
     articles = json.loads(cli("related", "Cat", "--page", "--json", "--wiki", demo.name).stdout)
+    articles = articles["rows"]
     assert "Dog" in [row["title"] for row in articles]
     unknown = cli("related", "xyzzy", "--wiki", demo.name)
     assert (unknown.exit_code, unknown.stdout) == (1, "")
+
+
+def test_pages_may_be_the_candidates(demo):
+    snapshot = demo.at()
+    cat, lion, dog = map(snapshot.page, ["Cat", "Lion", "Dog"])
+    found = snapshot.most_related(cat, measure="gloss", candidates=iter([lion, dog]))
+    expected = {page.title: snapshot.relatedness(cat, page, "gloss") for page in (lion, dog)}
+    assert dict(zip(found.title, found.score, strict=True)) == expected

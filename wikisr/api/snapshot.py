@@ -78,6 +78,8 @@ class Snapshot(Browsing):
         from wikisr.evaluation.neighbours import most_related
 
         query, chosen = as_word(word, self.wiki.name), get_measure(measure)
+        if not isinstance(candidates := options.get("candidates"), str | None):
+            options["candidates"] = [as_word(other, self.wiki.name) for other in candidates]
         return self.read(lambda reader: most_related(reader, query, n, chosen, **options))
 
     def evaluate(
