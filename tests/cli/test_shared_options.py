@@ -86,3 +86,13 @@ def test_info_takes_a_name_like_use_and_drop(cli, demo, monkeypatch):
 
 def test_at_also_gives_a_timelines_dates(cli):
     assert cli("growth", "--at", "2006-12-31").stdout.splitlines()[1].startswith("2006-12-31,34,")
+
+
+def test_sql_and_wikis_print_json(cli, demo):
+    printed = cli("sql", "select 1 as n, null as m, date '2006-05-28' as d", "--json").stdout
+    assert json.loads(printed)["rows"] == [{"n": 1, "m": None, "d": "2006-05-28"}]
+    assert "different name" in cli("sql", "select 1 as n, 2 as n", "--json").stderr
+    assert "need a QUERY" in cli("sql", "--json").stderr
+    listed = json.loads(cli("wikis", "--json").stdout)
+    assert listed["default"] == demo.name
+    assert demo.name in [wiki["name"] for wiki in listed["wikis"] if wiki["is_sample"]]

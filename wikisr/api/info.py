@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from wikisr.cards import card, value_text
+from wikisr.display.reprs import counts_text
 from wikisr.reader import Counts, Reader
 from wikisr.store.queries import unknowns
 from wikisr.times import format_time
@@ -59,7 +60,6 @@ class WikiInfo:
             f"{item['title']}: {'' if item['value'] else 'not '}{item['flag']}"
             for item in self.overrides
         )
-        counts = (f"{number:,} {name}" for name, number in self.counts._asdict().items())
         wanted = _examples(list(self.most_wanted), self.red_link_titles)
         return {
             "Wiki": self.name + (", an invented sample" if self.is_sample else ""),
@@ -69,7 +69,7 @@ class WikiInfo:
             "Overrides": "; ".join(overrides) or "none",
             "Answers for": " and ".join(periods),
             "Gaps in page ids": ", ".join(f"{a} to {b}" for a, b in self.gaps) or "none",
-            "Latest state": ", ".join(counts),
+            "Latest state": counts_text(self.counts),
             "Revisions": self.revisions,
             "Revisions with unknown text": self.revisions_with_unknown_text,
             "Red links": f"{self.red_links:,}; their titles: {wanted}",

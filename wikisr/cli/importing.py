@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from wikisr.cli import options
+from wikisr.times import format_time
 
 
 @click.command("import")
@@ -52,8 +53,9 @@ def command(
 
     result = run_import(sources, wiki, url, namespaces=namespaces or None, **more)
 
+    # Only now, so that the import's workers start sooner.
     from wikisr.api.wiki import Wiki
-    from wikisr.times import format_time
+    from wikisr.display.reprs import counts_text
 
     if result.revisions_read:
         click.echo(
@@ -63,7 +65,6 @@ def command(
     else:
         click.echo(f"{result.wiki} holds these files already.")
     latest = Wiki(result.wiki, url).at()
-    counts = ", ".join(f"{number:,} {name}" for name, number in latest.counts()._asdict().items())
-    click.echo(f"At {format_time(latest.time)} it has {counts}.")
+    click.echo(f"At {format_time(latest.time)} it has {counts_text(latest.counts())}.")
     if latest.reader.periods()[-1].shown:
         click.echo("That is a dump of current revisions, which answers for its own day only.")

@@ -66,6 +66,8 @@ def put_table(
         write_table(table, out or sys.stdout)
         return
     chunks = [table] if isinstance(table, pd.DataFrame) else list(table)
+    if not chunks[0].columns.is_unique:
+        raise click.UsageError("JSON needs a different name for each column. Rename one with AS.")
     rows = [row for chunk in chunks for row in chunk.to_dict("records")]
     text = to_json({"rows": rows, "manifest": chunks[0].attrs.get("manifest")})
     if out is None:

@@ -10,8 +10,9 @@ from wikisr.times import format_time
 
 
 @click.command("wikis")
+@options.json_option
 @options.url_option
-def command(url: str | None) -> None:
+def command(as_json: bool, url: str | None) -> None:
     """List the imported wikis. A star marks the default."""
     from wikisr.store.catalogue import default_wiki, list_wikis
     from wikisr.store.database import Database
@@ -20,6 +21,11 @@ def command(url: str | None) -> None:
     listings, default = list_wikis(database), None
     with suppress(NotFoundError):
         default = default_wiki(database)
+    if as_json:
+        from wikisr.display.tables import to_json
+
+        click.echo(to_json({"default": default, "wikis": list(map(vars, listings))}))
+        return
     if not listings:
         click.echo(f"No wiki is in {database.label}. Run `wikisr import FILE`.", err=True)
     width = max((len(wiki.name) for wiki in listings), default=0)
