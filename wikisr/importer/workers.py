@@ -1,5 +1,6 @@
 """Where tasks run: in this process, in a pool of processes, or on a Dask cluster."""
 
+import gc
 import logging
 import os
 import signal
@@ -27,6 +28,10 @@ from wikisr.errors import MissingExtraError, UsageError, WikisrError
 MOST_DEFAULT_WORKERS = 8
 # Workers are parallel already; the libraries' own threads would only compete with them.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# Each batch frees tens of megabytes, which glibc would hand back and then fault in again.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
+# A batch makes many small objects and next to no cycles.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # On Windows, also how long a worker outlives an importer that was killed.
 _IDLE_SECONDS = 20
 _WATCH_SECONDS = 0.5
@@ -81,7 +86,7 @@ def local_pool(count: int | None) -> Iterator[Workers]:
         timeout=_IDLE_SECONDS,
         initializer=_prepare_worker,
         initargs=(os.getpid(),),
-        env=_ONE_THREAD,
+        env=_ONE_THREAD | _KEEP_MEMORY,
     )
     try:
         with _ctrl_c_held():
@@ -140,7 +145,9 @@ def _prepare_worker(importer_id: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the importer stops its workers itself
     if sys.platform != "win32":
         threading.Thread(target=_exit_after, args=(importer_id,), daemon=True).start()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     import_module("wikisr.importer.tasks")
+    gc.freeze()
 
 
 def _exit_after(importer_id: int) -> None:
