@@ -116,7 +116,7 @@ def test_words_reach_articles(wiki, measure):
     expected = score("Cat", "Dog", measure)
     for word in ("Kitten", "cat", " cat_", "CAT", "kITTEN"):
         assert score(word, "Dog", measure) == expected
-    for word in ("Moon", "Talk:Cat", "", "[[Cat]]", "a\x00b"):
+    for word in ("Moon", "Talk:Cat", "", "[[Cat]]", "Cat#", "a\x00b"):
         assert isnan(score(word, "Dog", measure))
 
 

@@ -88,7 +88,8 @@ class Senses:
     def _candidates(self, word: str, suffix: bool) -> list[_Candidate]:
         site = self._scope.site
         title = site.parse_title(word)
-        if title is None or title.namespace != MAIN:
+        # As a title, "C#" would be cut at its "#" and so mean the article "C".
+        if title is None or title.namespace != MAIN or "#" in word.replace("&#", ""):
             return []
         endings = site.language_facts.disambiguation_suffixes if suffix else ()
         return [(title.text, False), *((f"{title.text} {ending}", True) for ending in endings)]
