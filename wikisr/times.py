@@ -58,7 +58,3 @@ def format_time(moment: datetime) -> str:
 def to_seconds(moment: datetime) -> int:
     """Return whole Unix seconds, rounded down."""
     return (moment - UNIX_EPOCH) // timedelta(seconds=1)
-
-
-def from_seconds(seconds: int) -> datetime:
-    return UNIX_EPOCH + timedelta(seconds=seconds)

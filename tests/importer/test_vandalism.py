@@ -4,6 +4,7 @@ import os
 import sys
 import threading
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from hashlib import md5
 from pathlib import Path
 
@@ -17,7 +18,6 @@ from tests.wikis import page
 from wikisr import import_dump
 from wikisr.errors import DumpError
 from wikisr.measures import PAPER_MEASURES
-from wikisr.times import from_seconds
 
 MEGABYTE = 1 << 20
 UNITS = ["{{a|", "[[a|", "<ref>", "<a ", "<!--", "x", "\n", "{|\n", "[[a]]", "[[Category:a]]", "猫"]
@@ -37,7 +37,10 @@ SHAPES = {
 
 
 def edits(texts):
-    return [(from_seconds(1_200_000_000 + n).isoformat(), text) for n, text in enumerate(texts)]
+    return [
+        (datetime.fromtimestamp(1_200_000_000 + n, UTC).isoformat(), text)
+        for n, text in enumerate(texts)
+    ]
 
 
 def test_vandalised_pages_import_and_answer(make_wiki):

@@ -40,3 +40,15 @@ def test_a_wrongly_decoded_word_is_refused():
     word = "Küche".encode("latin-1").decode(errors="surrogateescape")
     with pytest.raises(UsageError, match="encoding"):
         as_pairs([(word, "Haus")], "demo")
+
+
+def test_dictionaries_are_not_scored_by_their_keys():
+    with pytest.raises(UsageError, match="pairs of two words"):
+        as_pairs([{"cat": "Alba", "dog": "Glaschu"}], "demo")
+
+
+def test_a_page_or_category_finds_itself_at_another_time(demo):
+    earlier, later = demo.at("2006-12-31"), demo.at("2008-12-31")
+    assert earlier.page(later.page("Apple Inc.")).title == "Apple Computer"
+    category = earlier.page("Cat").categories[0]
+    assert later.category(category) == later.category(category.title)

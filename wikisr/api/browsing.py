@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from numbers import Integral
 from os import PathLike
-from typing import TYPE_CHECKING, TextIO, TypeVar
+from typing import TYPE_CHECKING, TextIO, TypeVar, cast
 
 from wikisr.api.category import Category, categories_of, title_of
 from wikisr.api.page import Page
+from wikisr.api.words import as_article
 from wikisr.errors import UsageError
 from wikisr.reader import Counts, Reader, lookup, matrices
 from wikisr.reader.suggestions import suggest_titles
@@ -44,13 +45,24 @@ class Browsing:
         return self.read(Reader.counts)
 
     def page(
-        self, title: str | None = None, *, id: int | None = None, follow_redirects: bool = True
+        self,
+        title: str | Page | None = None,
+        *,
+        id: int | None = None,
+        follow_redirects: bool = True,
     ) -> Page:
-        """Return the page with a title, URL or id. An unknown one is a `LookupError`."""
+        """Return the page with a title, URL or id. An unknown one is a `LookupError`.
+
+        Given a `Page` of another time, return the same page at this one.
+        """
+        if isinstance(title, Page) and id is None:
+            return self.page(
+                id=as_article(title, self.wiki.name).id, follow_redirects=follow_redirects
+            )
 
         def find(reader: Reader) -> PageRow:
             if title is not None and id is None:
-                row = lookup.find_page(reader, title)
+                row = lookup.find_page(reader, cast("str", title))
             elif title is None and isinstance(id, Integral):
                 row = lookup.page_with_id(reader, int(id))
             else:
@@ -94,9 +106,10 @@ class Browsing:
 
         return categories_of(self, find)
 
-    def category(self, title: str) -> Category:
+    def category(self, title: str | Category) -> Category:
         """Return the category with a title, with or without its prefix, or with a URL."""
-        return Category(self, self.read(lambda reader: lookup.find_category(reader, title)))
+        text = title_of(title)
+        return Category(self, self.read(lambda reader: lookup.find_category(reader, text)))
 
     def suggest(self, title: str, n: int = 5) -> list[str]:
         """Return up to `n` full titles that resemble a mistyped one, the most similar first."""

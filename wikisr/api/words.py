@@ -1,6 +1,6 @@
 """Words and pairs as users give them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
 from wikisr.api.page import Page
@@ -13,11 +13,15 @@ WordLike: TypeAlias = str | Page | Article
 MAX_TEXT_CHARACTERS = 4_000_000
 
 
+def as_article(page: Page, wiki: str) -> Article:
+    if page.snapshot.wiki.name != wiki:
+        raise UsageError(f"{page!r} belongs to another wiki. Look it up in {wiki} instead.")
+    return Article(page.id, page.title)
+
+
 def as_word(word: WordLike, wiki: str) -> Word:
     if isinstance(word, Page):
-        if word.snapshot.wiki.name != wiki:
-            raise UsageError(f"{word!r} belongs to another wiki. Look it up in {wiki} instead.")
-        return Article(word.id, word.title)
+        return as_article(word, wiki)
     if isinstance(word, Article):
         return word
     if not isinstance(word, str):
@@ -41,9 +45,11 @@ def as_pairs(pairs: Iterable[Any], wiki: str) -> list[Pair]:
     table = pairs.to_numpy() if hasattr(pairs, "to_numpy") else pairs
     rows = table.tolist() if hasattr(table, "tolist") else table
     rows = list(rows) if isinstance(rows, Iterable) else [rows]
-    # A string of two letters would unpack like a pair.
+    # A string of two letters, or a dictionary with two keys, would unpack like a pair.
     kinds = set(map(type, rows))
-    is_sequence = all(hasattr(kind, "__len__") and not issubclass(kind, str) for kind in kinds)
+    is_sequence = all(
+        hasattr(kind, "__len__") and not issubclass(kind, str | Mapping) for kind in kinds
+    )
     if not is_sequence or set(map(len, rows)) - {2}:
         raise UsageError("Give pairs of two words each, or a table with just those two columns.")
     if _are_short_texts(rows):
