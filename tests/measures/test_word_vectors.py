@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from tests.wikis import page
 from wikisr.errors import UsageError
-from wikisr.measures import ConceptVector, Measure, get_measure
+from wikisr.measures import ConceptVector, LiftVector, Measure, get_measure
 from wikisr.measures.row_pairs import RowPairs
 from wikisr.reader import Article
 from wikisr.reader.cache import CACHE
@@ -139,11 +139,14 @@ def test_a_full_table_starts_afresh(electowiki, mixed_pairs, monkeypatch):
 
 
 @pytest.mark.parametrize("stem", [True, False])
-def test_scores_over_time_equal_those_of_each_time(electowiki, mixed_pairs, stem):
+@pytest.mark.parametrize("kind", [ConceptVector, LiftVector])
+def test_scores_over_time_equal_those_of_each_time(electowiki, mixed_pairs, kind, stem):
     edits = electowiki.sql("select timestamp from revision order by 1")["timestamp"][::700]
     times = [*edits, *(edits[:3] - pd.Timedelta(seconds=1)), edits.iloc[2]]
-    readers, pairs = electowiki.readers(times), mixed_pairs[-60:]
-    measure = ConceptVector(stem=stem)
+    readers, pairs = electowiki.readers(times), [*mixed_pairs[-60:], ("zzzz", "qqqq")]
+    measure = kind(stem=stem)
     found = measure.score_over_time(readers, pairs)
     np.testing.assert_allclose(found, Measure.score_over_time(measure, readers, pairs), rtol=1e-14)
     assert len(np.unique(found)) > 50
+    with_itself = measure.score_over_time(readers, [("vote", "vote")])
+    assert set(with_itself[~np.isnan(with_itself)]) == {1}
