@@ -122,6 +122,25 @@ def test_what_a_name_declares(filename, declared):
     assert (name.date, name.kind, name.is_part, name.pages) == declared
 
 
+@pytest.mark.parametrize(
+    ("filename", "kind", "suggested_kind", "is_whole"),
+    [
+        ("dewiki-latest-pages-articles.xml (1).bz2", "current", None, True),
+        ("dewiki-latest-pages-articles-multistream (2).xml", "current", None, True),
+        ("dewiki-latest-pages-articles2.xml", "current", None, False),
+        ("dewiki-pages-articles-sample.xml", "current", None, False),
+        ("muppet_pages_full.xml.7z", "history", None, True),
+        ("muppet_pages_current.xml", "current", None, True),
+        ("tiny-20200101-history.xml.zst", None, "history", False),
+        ("tiny-20200101-current.xml", None, "current", False),
+        ("enwiki-current-events.xml", None, None, False),
+    ],
+)
+def test_names_of_whole_dumps_and_of_other_tools(filename, kind, suggested_kind, is_whole):
+    name = DumpName.parse(filename)
+    assert (name.kind, name.suggested_kind, name.is_whole) == (kind, suggested_kind, is_whole)
+
+
 def test_wiki_names_differ_from_file_names():
     assert all(map(is_wiki_name, ["simplewiki", "zh_min_nanwiki", "frwiktionary"]))
     assert not any(map(is_wiki_name, ["simplewiki.xml", "./dewiki", "dumps"]))

@@ -1,4 +1,4 @@
-"""What the names of Wikimedia's dump files, databases and hosts declare."""
+"""What the names of dump files, and of Wikimedia's databases and hosts, declare."""
 
 import datetime
 import re
@@ -12,9 +12,12 @@ Kind = Literal["history", "current"]
 _WIKI = re.compile(r"[a-z0-9_]*wik[a-z0-9_]*(?=[-.])")
 _DATE = re.compile(r"[-_](20\d\d)(-?)(\d\d)\2(\d\d)(?=[-_. ]|$)")
 _KIND = re.compile(
-    r"(?:(?P<history>meta-history|content_history)|pages-articles|meta-current|content_current)"
+    r"(?:(?P<history>meta-history|content_history|pages_full)"
+    r"|(?P<articles>pages-articles)|meta-current|content_current|pages_current)"
     r"(?:-multistream)?(?P<part>\d*)"
 )
+_ENDING = r"(?: ?\(\d+\))?(?:\.(?:xml|7z|bz2|gz|xz|zst|zip)|$)"
+_SUGGESTED_KIND = re.compile(rf"-(?:(?P<history>history)|current){_ENDING}")
 _PAGES = re.compile(r"-p(\d+)(?:r\d+)?p(\d+)(?:r\d+)?(?=[-. ]|$)")
 
 _HOST = re.compile(r"//(?:[^/@]*@)?(?:www\.)?([^/:?#]+)")
@@ -39,6 +42,10 @@ class DumpName:
     is_part: bool = False
     pages: tuple[int, int] | None = None
     wiki: str | None = None
+    part_number: int | None = None
+    is_whole: bool = False  # named as Wikimedia and Fandom name a dump in one file
+    is_articles_only: bool = False  # so without talk and user pages
+    suggested_kind: Kind | None = None  # "us-history.xml" may well hold current revisions
 
     @classmethod
     def parse(cls, filename: str | PurePath) -> "DumpName":
@@ -49,13 +56,23 @@ class DumpName:
         export = "/".join(part for part in path.parts if part.startswith("mediawiki_content_"))
         kind = _KIND.search(name) or _KIND.search(export)
         wiki, pages = _WIKI.match(name), _PAGES.search(name)
+        number = int(kind["part"]) if kind and kind["part"] else None
+        is_part = bool(pages) or number is not None
         return cls(
             date=_date_in(name),
-            kind=None if not kind else "history" if kind["history"] else "current",
-            is_part=bool(pages or (kind and kind["part"])),
+            kind=_kind_of(kind),
+            is_part=is_part,
             pages=(int(pages[1]), int(pages[2])) if pages else None,
             wiki=wiki[0] if wiki else None,
+            part_number=number,
+            is_whole=not is_part and bool(re.search(_KIND.pattern + _ENDING, name)),
+            is_articles_only=bool(kind and kind["articles"]),
+            suggested_kind=_kind_of(_SUGGESTED_KIND.search(name)),
         )
+
+
+def _kind_of(match: re.Match[str] | None) -> Kind | None:
+    return None if not match else "history" if match["history"] else "current"
 
 
 def _date_in(name: str) -> datetime.date | None:

@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import NamedTuple
 
+from wikisr.dump.names import DumpName
 from wikisr.errors import UsageError
 from wikisr.times import format_time
 from wikisr.wikitext import Site
@@ -23,13 +25,16 @@ class Source:
     file_name: str
     declared_date: datetime | None
     declared_kind: str | None
-    is_part: bool
     declared_pages: Sequence[int] | None  # first and last id
     until: datetime | None
     held_pages: Sequence[int]
     newest_time: datetime
     has_several_revisions: bool  # of one page
-    has_parents: bool
+    lacks_parents: bool
+
+    @cached_property
+    def name(self) -> DumpName:
+        return DumpName.parse(self.file_name)
 
 
 class Standing(NamedTuple):
@@ -39,6 +44,8 @@ class Standing(NamedTuple):
     is_history: bool
     date: datetime  # of the dump that the file is a part of
     newest_time: datetime  # in that dump
+    # The first and last id among which its name promises every page, if it promises any.
+    promised_pages: Sequence[int] | None
 
     @property
     def shown_time(self) -> datetime:
@@ -48,14 +55,6 @@ class Standing(NamedTuple):
     @property
     def horizon(self) -> datetime:
         return min(self.date, self.source.until or self.date)
-
-    @property
-    def complete_pages(self) -> Sequence[int] | None:
-        """The ids among which a page that this file lacks had been deleted by its date."""
-        source = self.source
-        if source.declared_date is None:
-            return None
-        return source.declared_pages or (source.held_pages if source.is_part else (0, LAST_PAGE_ID))
 
 
 class Period(NamedTuple):
@@ -67,11 +66,13 @@ class Period(NamedTuple):
 
 
 def assess(sources: Sequence[Source]) -> list[Standing]:
-    """Group files into dumps by kind and declared date, and date each dump; oldest first."""
+    """Group files into dumps by kind and date, and date each dump; oldest first."""
     any_history = any(_is_history(source, when_unclear=False) for source in sources)
     dumps = defaultdict(list)
     for source in sources:
-        dumps[_is_history(source, when_unclear=any_history), source.declared_date].append(source)
+        # Other files without a date are taken for pieces of one dump.
+        own_date = source.declared_date or (source.newest_time if source.name.is_whole else None)
+        dumps[_is_history(source, when_unclear=any_history), own_date].append(source)
     standings = []
     for (is_history, declared), parts in dumps.items():
         newest = max(part.newest_time for part in parts)
@@ -84,7 +85,9 @@ def assess(sources: Sequence[Source]) -> list[Standing]:
             )
         # A dump is dated by the day it began, and may hold edits from later that day.
         date = max(date, min(newest, _midnight(date) + timedelta(days=1, seconds=-1)))
-        standings += [Standing(part, is_history, date, newest) for part in parts]
+        standings += [
+            Standing(part, is_history, date, newest, pages) for part, pages in _promises(parts)
+        ]
     return sorted(standings, key=lambda item: (item.date, item.source.newest_time, item.source.id))
 
 
@@ -99,19 +102,44 @@ def answerable_periods(
     return list(dict.fromkeys(periods))
 
 
-def missing_page_ranges(sources: Sequence[Source]) -> list[tuple[int, int]]:
-    """Return the ids that lie before or between the ranges which a dump's part files declare."""
+def dumps_of(standings: Sequence[Standing]) -> list[list[Standing]]:
     dumps = defaultdict(list)
-    for standing in assess(sources):
-        dumps[standing.is_history, standing.date].append(standing.source)
-    return sorted({gap for parts in dumps.values() for gap in _gaps(parts)})
+    for standing in standings:
+        dumps[standing.is_history, standing.date].append(standing)
+    return list(dumps.values())
 
 
-def _gaps(parts: Sequence[Source]) -> Iterator[tuple[int, int]]:
+def missing_page_ranges(sources: Sequence[Source]) -> list[tuple[int, int]]:
+    """Return the ids that lie before or between a dump's part files."""
+    return sorted({gap for dump in dumps_of(assess(sources)) for gap in _gaps(dump)})
+
+
+def _promises(files: Sequence[Source]) -> Iterator[tuple[Source, Sequence[int] | None]]:
+    """Yield each file of a dump with the page ids that it stands for."""
+    next_number, next_page = 1, 0
+    for file in sorted(files, key=lambda file: (file.name.part_number or 0, *file.held_pages)):
+        number = file.name.part_number
+        if file.name.is_whole:
+            yield file, (0, LAST_PAGE_ID)
+        elif number is None:
+            yield file, file.declared_pages
+        else:
+            first, last = file.declared_pages or file.held_pages
+            follows_on = number <= next_number
+            if follows_on and not file.declared_pages:
+                first = min(first, next_page)
+            yield file, (first, last)
+            if follows_on or last:  # an empty part does not tell where a gap before it ends
+                next_number, next_page = number + 1, max(next_page, last + 1)
+
+
+def _gaps(dump: Sequence[Standing]) -> Iterator[tuple[int, int]]:
     next_page = 1
-    for part in sorted(parts, key=lambda part: tuple(part.declared_pages or part.held_pages)):
-        first, last = part.declared_pages or part.held_pages
-        if part.declared_pages and first > next_page:
+    for first, last, is_promised in sorted(
+        (*(file.promised_pages or file.source.held_pages), bool(file.promised_pages))
+        for file in dump
+    ):
+        if is_promised and first > next_page:
             yield next_page, first - 1
         next_page = max(next_page, last + 1)
 
@@ -119,10 +147,12 @@ def _gaps(parts: Sequence[Source]) -> Iterator[tuple[int, int]]:
 def _is_history(source: Source, *, when_unclear: bool) -> bool:
     if source.declared_kind:
         return source.declared_kind == "history"
+    suggested = source.name.suggested_kind
+    if suggested == "current":
+        return False
     if source.has_several_revisions:
         return True
-    # One revision a page: if any has a parent, then history is missing.
-    return when_unclear and not source.has_parents
+    return (when_unclear or suggested == "history") and not source.lacks_parents
 
 
 def _midnight(moment: datetime) -> datetime:

@@ -83,6 +83,7 @@ def _report(
     if last < max(standing.horizon for standing in standings):
         log.warning(
             "The wiki answers only up to %s, because some of its pages are known no further. "
-            "Import the rest of the newest dump or, if it is whole, give its date with --as-of.",
+            "Import the rest of the newest dump. If all the files are parts of one dump, import "
+            "them together with one --as-of. To see the newest alone, give it its own --wiki.",
             format_time(last),
         )

@@ -206,7 +206,7 @@ def sources(session: Session) -> list[Source]:
                 bool_or(has_parent) as has_parent
             from batch join piece using (batch_id) group by source_id, page_id
         )
-        select site, source_id, file_name, declared_date, declared_kind, is_part,
+        select site, source_id, file_name, declared_date, declared_kind,
             case when first_page is not null then array[first_page, last_page] end, until,
             array[coalesce(min(page_id), 0), coalesce(max(page_id), 0)],
             coalesce(max(newest_time), 'epoch'), coalesce(bool_or(has_several), false),

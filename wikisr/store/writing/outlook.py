@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from wikisr.history.coverage import Standing
+from wikisr.history.coverage import LAST_PAGE_ID, Standing, dumps_of
 from wikisr.store.database import Session
 from wikisr.times import FOREVER
 
@@ -16,7 +16,12 @@ with standing as (
 ), held as (
     select page_id, min(date) as first_date, max(date) as date, min(newest_time) as edited,
         max(case when is_history then horizon else shown end) as last_seen,
-        max(horizon) as horizon, max(horizon) filter (where is_history) as history_horizon
+        max(horizon) as horizon, max(horizon) filter (where is_history) as history_horizon,
+        -- Even past --until, a page is known not to exist before its first revision.
+        min(least(
+            to_timestamp((landmarks::json -> 0 ->> 0)::bigint - 1),
+            (select max(horizon) from standing where is_history)
+        )) filter (where is_history and horizon < date) as unborn_until
     from piece join batch using (batch_id) join standing using (source_id)
     group by page_id
 ), aged as (
@@ -25,21 +30,36 @@ with standing as (
         where s.date > held.date and page_id between first_page and last_page
     ) else false end as is_gone
     from held
+), restored as (
+    -- A page that comes back under a new id brings its revisions, and takes over from the first.
+    select gone.page_id, min(old.timestamp) as replaced_at
+    from aged gone
+    join revision old using (page_id)
+    join revision new on new.revision_id = old.revision_id and new.timestamp = old.timestamp
+        and new.page_id <> old.page_id
+    where gone.is_gone and exists (
+        select from piece p join batch using (batch_id) join standing s using (source_id)
+        where p.page_id = new.page_id and s.is_history and s.date > gone.date)
+    group by gone.page_id
 ), judged as (
     -- A page without history must not slip into the times that another dump answers for.
     select *, case when history_horizon is null then exists (
         select from (select distinct is_history, date, shown from standing) as s
         where edited <= s.shown and (s.date < first_date or (s.is_history and not is_gone))
     ) else false end as is_late
-    from aged
+    from aged left join restored using (page_id)
 )
 select
     array_agg(array[page_id,
         case when is_late then extract(epoch from date_trunc('day', first_date)) else 0 end,
-        case when is_gone then floor(extract(epoch from last_seen)) + 1 else %(forever)s end
+        case when is_gone
+            then least(floor(extract(epoch from last_seen)) + 1, extract(epoch from replaced_at))
+            else %(forever)s end
     ]::bigint[]) filter (where is_late or is_gone),
-    coalesce(min(history_horizon) filter (where not is_gone), min(history_horizon)),
-    min(horizon) filter (where not is_gone)
+    coalesce(
+        min(greatest(history_horizon, unborn_until)) filter (where not is_gone),
+        min(history_horizon)),
+    min(greatest(horizon, unborn_until)) filter (where not is_gone)
 from judged
 """
 
@@ -58,7 +78,8 @@ class Outlook(NamedTuple):
 
 
 def survey(session: Session, standings: Sequence[Standing]) -> Outlook:
-    complete = [standing.complete_pages or (None, None) for standing in standings]
+    vouched = _vouched_pages(session, standings)
+    complete = [vouched.get(standing.source.id) or (None, None) for standing in standings]
     [(spans, history_horizon, horizon)] = session.rows(
         _OUTLOOK,
         ids=[standing.source.id for standing in standings],
@@ -71,6 +92,36 @@ def survey(session: Session, standings: Sequence[Standing]) -> Outlook:
         forever=FOREVER,
     )
     return Outlook({page: Span(*span) for page, *span in spans or ()}, history_horizon, horizon)
+
+
+def _vouched_pages(
+    session: Session, standings: Sequence[Standing]
+) -> dict[int, Sequence[int] | None]:
+    """Return for each file the ids among which a page that its dump lacks was gone by then."""
+    vouched = {}
+    for dump in dumps_of(standings):
+        promised = {file.source.id: file.promised_pages for file in dump}
+        older = [other.source.id for other in standings if other.date < dump[0].date]
+        # Where names promise nothing, only the pages tell a whole dump from an export of a few.
+        if older and not any(promised.values()) and _holds_half(session, list(promised), older):
+            promised = dict.fromkeys(promised, (0, LAST_PAGE_ID))
+        vouched.update(promised)
+    return vouched
+
+
+def _holds_half(session: Session, source_ids: list[int], older_ids: list[int]) -> bool:
+    """Tell whether some files hold at least half of the pages that older files do."""
+    return bool(
+        session.value(
+            """select avg(is_held::int) >= 0.5 from (
+                select bool_or(source_id = any(%(own)s)) as is_held
+                from piece join batch using (batch_id)
+                group by page_id having bool_or(source_id = any(%(older)s))
+            ) as older""",
+            own=source_ids,
+            older=older_ids,
+        )
+    )
 
 
 def changed_spans(session: Session, spans: Mapping[int, Span]) -> dict[int, Span]:

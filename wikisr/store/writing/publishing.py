@@ -79,8 +79,9 @@ def settle_titles(session: Session) -> None:
     """Give each title to one page at a time.
 
     A page that was moved to the title wins, then the page that left it soonest: the less a claim
-    assumes, the better. The loser existed under a title that the dump does not tell, and is
-    called "Title#id" meanwhile, which no real title can be.
+    assumes, the better. But of pages that files show under the same title, the one in the file
+    with the newer edits comes first. The loser existed under a title that the dump does not tell,
+    and is called "Title#id" meanwhile, which no real title can be.
     """
     session.run(
         """delete from title;
@@ -89,11 +90,21 @@ def settle_titles(session: Session) -> None:
                 redirect_title, is_moved_in, held_until,
                 range_agg(tstzrange(valid_from, valid_to)) as during
             from title_claim group by 1, 2, 3, 4, 5, 6, 7, 8, 9
+        ), file as (
+            select source_id, max(newest_time) as edited
+            from piece join batch using (batch_id) group by source_id
+        ), seen as (
+            select page_id, max(edited) as seen
+            from piece join batch using (batch_id) join file using (source_id) group by page_id
+        ), dated as (
+            select *, seen < max(seen) over (partition by title, namespace, held_until) as is_stale
+            from claim join seen using (page_id)
         ), contested as (
             select *, coalesce(range_agg(during) over (
-                partition by title, namespace order by is_moved_in desc, held_until, page_id
+                partition by title, namespace
+                order by is_stale, is_moved_in desc, held_until, page_id
                 groups between unbounded preceding and 1 preceding), '{}') as taken
-            from claim
+            from dated
         )
         insert into title (page_id, namespace, title, folded_title, is_redirect,
             redirect_namespace, redirect_title, valid_from, valid_to)
