@@ -37,7 +37,8 @@ with standing as (
     join revision old using (page_id)
     join revision new on new.revision_id = old.revision_id and new.timestamp = old.timestamp
         and new.page_id <> old.page_id
-    where gone.is_gone and exists (
+    -- The first condition spares a wiki of one dump any scan of its revisions.
+    where (select min(date) < max(date) from standing) and gone.is_gone and exists (
         select from piece p join batch using (batch_id) join standing s using (source_id)
         where p.page_id = new.page_id and s.is_history and s.date > gone.date)
     group by gone.page_id
