@@ -2,11 +2,16 @@
 
 from collections.abc import Collection
 from functools import cached_property
+from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse  # whose csgraph loads on first use
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
+
+_SOURCES_AT_ONCE = 64
+_CENTRAL_SOURCES = 8
 
 
 class UndirectedGraph:
@@ -49,21 +54,50 @@ class UndirectedGraph:
 
     @cached_property
     def diameter(self) -> int:
-        """The longest shortest path, found exactly by bounding eccentricities."""
-        lower = np.zeros(len(self.components), np.int64)
-        upper = np.bincount(self.components)[self.components] - 1
-        degrees = np.diff(self.adjacency.indptr)
-        diameter, from_centre = 0, True
-        while len(open_nodes := np.flatnonzero(upper > diameter)):
-            # Central nodes tighten the upper bounds; peripheral ones raise the diameter.
-            ranks = -lower[open_nodes] if from_centre else upper[open_nodes]
-            tied = open_nodes[ranks == ranks.max()]
-            nodes, distances = self.distances(int(tied[degrees[tied].argmax()]))
-            eccentricity = int(distances[-1])
-            lower[nodes] = np.maximum(lower[nodes], np.maximum(distances, eccentricity - distances))
-            upper[nodes] = np.minimum(upper[nodes], eccentricity + distances)
-            diameter, from_centre = max(diameter, eccentricity), not from_centre
+        """The longest shortest path, found exactly by bounding eccentricities.
+
+        A node is open while it might end a path longer than the longest so far. Both ends of such
+        a path are open, so a node's bound need only cover its distance to the open ones.
+        """
+        bounds = (np.bincount(self.components)[self.components] - 1).astype(np.int32)
+        by_degree = np.argsort(-np.diff(self.adjacency.indptr), kind="stable")
+        diameter = 0
+        while (is_open := bounds > diameter).any():
+            # Searches from central nodes tighten all bounds; from remote ones, they close those.
+            near_open = by_degree[np.isin(self.components[by_degree], self.components[is_open])]
+            ranked = near_open[np.argsort(bounds[near_open], kind="stable")]
+            remote = ranked[is_open[ranked]][_CENTRAL_SOURCES - _SOURCES_AT_ONCE :]
+            sources = np.union1d(ranked[:_CENTRAL_SOURCES], remote)
+            reaches = self._farthest(sources, is_open)
+            diameter = max(diameter, int(reaches.max()))
+            bounds[sources] = np.minimum(bounds[sources], reaches)
+            while ((nearer := self._with_neighbours(np.minimum, bounds) + 1) < bounds).any():
+                bounds = np.minimum(bounds, nearer)
         return diameter
+
+    def _farthest(self, sources: NDArray[np.intp], is_goal: NDArray[np.bool_]) -> NDArray[np.int32]:
+        """Return each source's distance to its farthest goal. Each search is one bit of a word."""
+        bits = np.uint64(1) << np.arange(len(sources), dtype=np.uint64)
+        reached = np.zeros(len(is_goal), np.uint64)
+        reached[sources] = bits
+        farthest = np.zeros(len(sources), np.int32)
+        for distance in count(1):
+            news = self._with_neighbours(np.bitwise_or, reached) ^ reached
+            if not news.any():
+                break
+            farthest[np.bitwise_or.reduce(news[is_goal]) & bits > 0] = distance
+            reached |= news
+        return farthest
+
+    def _with_neighbours(self, combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+        """Combine each node's value with those of its neighbours."""
+        offsets, members = self._neighbourhoods
+        return combine.reduceat(values[members], offsets)
+
+    @cached_property
+    def _neighbourhoods(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        looped = self.adjacency + eye_array(len(self.components), format="csr")
+        return looped.indptr[:-1].astype(np.intp), looped.indices.astype(np.intp)
 
     def _expand(self, frontier: list[int], reached: dict[int, int | None]) -> list[int]:
         found = []
