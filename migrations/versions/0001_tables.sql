@@ -44,7 +44,6 @@ create table source (
     site jsonb not null,
     declared_date timestamptz,
     declared_kind text check (declared_kind in ('history', 'current')),
-    is_part boolean not null,
     first_page integer,
     last_page integer,
     until timestamptz,
@@ -71,7 +70,7 @@ create table piece (
     revision_count integer not null,
     first_revision_id bigint not null,
     newest_time timestamptz not null,
-    has_parent boolean not null,
+    parent_id bigint not null,  -- of the first revision; 0 for none
     is_kept boolean not null,
     is_derived boolean not null,
     title text not null,
@@ -88,7 +87,8 @@ create table page_start (
 -- Pages that a newer dump lacks.
 create table page_end (
     page_id integer primary key,
-    ends_at timestamptz not null
+    ends_at timestamptz not null,
+    is_deleted boolean not null  -- else restored under another id, or of a kind that it leaves out
 );
 
 -- Packed facts of single batches, as Arrow tables, until the import merges them.

@@ -50,6 +50,7 @@ def test_a_page_restored_under_a_new_id_exists_once(run, tmp_path, restored_from
     found = [titles(wiki, day) for day in ("2005-06-01", "2006-06-01")]
     assert found == [{id: (0, "Cat")} for id in ids]
     assert wiki.at("2006-06-01").counts().articles == 1
+    assert wiki.info().deleted_pages == 0
 
 
 def test_current_revisions_do_not_replace_a_restored_pages_history(run, tmp_path):
@@ -121,3 +122,25 @@ def test_pieces_dated_a_day_apart_and_the_remedy(run, tmp_path, caplog):
     assert "together with one --as-of" in caplog.text
     run(files, as_of="2010-01-02")
     assert (last_day(wiki), wiki.at().counts().articles) == ("2010-01-02", 3)
+
+
+@pytest.mark.parametrize(("parent", "is_history"), [(1002, True), (1006, False)])
+def test_a_parent_shows_missing_history_only_if_no_file_holds_it(run, tmp_path, parent, is_history):
+    later = dump(tmp_path, [page("A", ("2007-01-01", "newest", "", 1007)), DOG], "e2.xml", None)
+    first_id = "<id>1007</id>"
+    later.write_text(
+        later.read_text().replace(first_id, f"{first_id}<parentid>{parent}</parentid>")
+    )
+    wiki = run([dump(tmp_path, [A], "e1.xml", None), later])
+    if is_history:
+        assert set(titles(wiki, "2005-07-01")) == set(titles(wiki, "2006-07-01")) == {1, 2}
+    else:
+        with pytest.raises(TimeError, match="current-revision"):
+            wiki.at("2006-07-01")
+
+
+def test_pages_that_a_dump_of_articles_leaves_out_were_not_deleted(run, tmp_path):
+    run(dump(tmp_path, [A, B, page("Talk:A", "talk"), page("User:C", "me")], date="20080101"))
+    wiki = run(dump(tmp_path, [page("A", ("2006-01-01", "new", "", 1002))], ARTICLES))
+    assert (list(titles(wiki, "2010-01-01")), wiki.info().deleted_pages) == ([1], 1)
+    assert run(dump(tmp_path, [A], date="20110101")).info().deleted_pages == 3

@@ -30,7 +30,7 @@ class Source:
     held_pages: Sequence[int]
     newest_time: datetime
     has_several_revisions: bool  # of one page
-    lacks_parents: bool
+    lacks_parents: bool  # with one revision a page, and earlier ones that no file holds
 
     @cached_property
     def name(self) -> DumpName:

@@ -1,7 +1,7 @@
 """The end of an import: all that crosses pages, then one commit that readers see."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from wikisr.errors import DumpError
 from wikisr.history.coverage import Period, Source, Standing, answerable_periods, assess
@@ -13,7 +13,7 @@ from wikisr.progress import progress_bar
 from wikisr.store.database import Session
 from wikisr.store.writing import flags, ledger, packing, pieces, publishing
 from wikisr.store.writing.outlook import Outlook, Span, changed_spans, record_spans, survey
-from wikisr.times import FOREVER, format_time
+from wikisr.times import format_time
 
 log = logging.getLogger("wikisr")
 
@@ -48,13 +48,13 @@ def finish(session: Session, job: Job, workers: Workers, sources: Sequence[Sourc
         publishing.follow_redirects(session)
         flags.flag_pages(session, site)
         publishing.record_coverage(session, periods)
-        record_spans(session, outlook.spans)
+        record_spans(session, outlook)
         ledger.declare(session, sources)
         workers.wait()
         if unsettled:
             packing.remove_pages(session, unsettled, first_repeat)
         publishing.publish(session, site, job.namespaces)
-    _report(standings, periods, respanned)
+    _report(standings, periods, len(outlook.deleted & respanned.keys()))
 
 
 def _periods(standings: Sequence[Standing], outlook: Outlook) -> list[Period]:
@@ -69,15 +69,13 @@ def _periods(standings: Sequence[Standing], outlook: Outlook) -> list[Period]:
     return periods
 
 
-def _report(
-    standings: Sequence[Standing], periods: Sequence[Period], respanned: Mapping[int, Span]
-) -> None:
+def _report(standings: Sequence[Standing], periods: Sequence[Period], newly_deleted: int) -> None:
     """Say what follows from pages that only some of the dumps hold."""
-    if ended := sum(span.end < FOREVER for span in respanned.values()):
+    if newly_deleted:
         log.warning(
             "Pages that a newer dump lacks count as deleted after the last dump that held them: "
             "%d. If the files are parts of one dump, import them together with one --as-of.",
-            ended,
+            newly_deleted,
         )
     last = max(period.last for period in periods)
     if last < max(standing.horizon for standing in standings):

@@ -342,7 +342,8 @@ CREATE TABLE released.override (
 );
 CREATE TABLE released.page_end (
     page_id integer NOT NULL,
-    ends_at timestamp with time zone NOT NULL
+    ends_at timestamp with time zone NOT NULL,
+    is_deleted boolean NOT NULL
 );
 CREATE TABLE released.page_start (
     page_id integer NOT NULL,
@@ -355,7 +356,7 @@ CREATE TABLE released.piece (
     revision_count integer NOT NULL,
     first_revision_id bigint NOT NULL,
     newest_time timestamp with time zone NOT NULL,
-    has_parent boolean NOT NULL,
+    parent_id bigint NOT NULL,
     is_kept boolean NOT NULL,
     is_derived boolean NOT NULL,
     title text NOT NULL,
@@ -377,7 +378,6 @@ CREATE TABLE released.source (
     site jsonb NOT NULL,
     declared_date timestamp with time zone,
     declared_kind text,
-    is_part boolean NOT NULL,
     first_page integer,
     last_page integer,
     until timestamp with time zone,
@@ -451,7 +451,7 @@ INSERT INTO released.destination VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 5, 14, 5, 14, 'Pets'),
 	('2007-01-01 00:00:00+00', 'infinity', 3, 0, 2, 0, 'Mice');
 INSERT INTO released.importer VALUES
-	('479453c1-191d-4a2b-a7f7-478ec84a16e4');
+	('070f8a26-ba57-4221-9073-52f6d9199402');
 INSERT INTO released.link VALUES
 	('2006-01-01 00:00:00+00', 'infinity', 1, 1, 'Mice'),
 	('2005-01-01 00:00:00+00', 'infinity', 4, 1, 'Cat');
@@ -459,11 +459,11 @@ INSERT INTO released.page_flag VALUES
 	(4, 'disambiguation', '{["2005-01-01 00:00:00+00",infinity)}'),
 	(5, 'hidden', '{["2005-01-01 00:00:00+00",infinity)}');
 INSERT INTO released.piece VALUES
-	(1, 1, 0, 2, 1001, '2006-01-01 00:00:00+00', false, true, true, 'Cat', '[[1104537600, 1001, 1124343721, null], [1136073600, 1002, 4033437945, null]]'),
-	(2, 1, 0, 2, 2001, '2007-01-01 00:00:00+00', false, true, true, 'Mouse', '[[1104537600, 2001, 782945300, null], [1167609600, 2002, 782945300, "[[Rodent]] moved to [[Mouse]]"]]'),
-	(3, 1, 0, 1, 3001, '2007-01-01 00:00:00+00', false, true, true, 'Mice', '[[1167609600, 3001, 3209706139, null]]'),
-	(4, 1, 0, 2, 4001, '2006-01-01 00:00:00+00', false, true, true, 'Jaguar', '[[1104537600, 4001, 601030737, null], [1136073600, 4002, null, null]]'),
-	(5, 1, 14, 1, 5001, '2005-01-01 00:00:00+00', false, true, true, 'Pets', '[[1104537600, 5001, 4248079606, null]]');
+	(1, 1, 0, 2, 1001, '2006-01-01 00:00:00+00', 0, true, true, 'Cat', '[[1104537600, 1001, 1124343721, null], [1136073600, 1002, 4033437945, null]]'),
+	(2, 1, 0, 2, 2001, '2007-01-01 00:00:00+00', 0, true, true, 'Mouse', '[[1104537600, 2001, 782945300, null], [1167609600, 2002, 782945300, "[[Rodent]] moved to [[Mouse]]"]]'),
+	(3, 1, 0, 1, 3001, '2007-01-01 00:00:00+00', 0, true, true, 'Mice', '[[1167609600, 3001, 3209706139, null]]'),
+	(4, 1, 0, 2, 4001, '2006-01-01 00:00:00+00', 0, true, true, 'Jaguar', '[[1104537600, 4001, 601030737, null], [1136073600, 4002, null, null]]'),
+	(5, 1, 14, 1, 5001, '2005-01-01 00:00:00+00', 0, true, true, 'Pets', '[[1104537600, 5001, 4248079606, null]]');
 INSERT INTO released.range_chunk VALUES
 	(1, 0, '{0,6,7,55,56,64,56,64,65,84,85,105,106,119}');
 INSERT INTO released.revision VALUES
@@ -476,7 +476,7 @@ INSERT INTO released.revision VALUES
 	(5001, '2005-01-01 00:00:00+00', 1, 5, 1, 13, 0, 13, 14, false, true, 'Editor', NULL),
 	(4002, '2006-01-01 00:00:00+00', 1, 4, 1, NULL, NULL, NULL, NULL, false, true, 'Editor', NULL);
 INSERT INTO released.source OVERRIDING SYSTEM VALUE VALUES
-	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, false, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 09:32:48.474722+00');
+	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 10:06:18.395674+00');
 INSERT INTO released.tally VALUES
 	(1, 'articles', '{1,2,2,4}', '{1,1,1,1}', '{157852800,157852800,220924800,157852800}', '{2147483647,220924800,2147483647,2147483647}'),
 	(1, 'categories', '{5}', '{1}', '{157852800}', '{2147483647}'),
@@ -503,7 +503,7 @@ INSERT INTO released.title_claim VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 4, 1, 0, NULL, false, false, 'Jaguar', 'jaguar', NULL),
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 5, 1, 14, NULL, false, false, 'Pets', 'pets', NULL);
 INSERT INTO released.wiki VALUES
-	(true, 'aa5e98cc-97e5-4a76-b02b-1b0cae84b33f', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
+	(true, 'dee4ed97-dde7-4d71-8f46-ef3b75211759', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
 INSERT INTO released.wikisr_version VALUES
 	('0001');
 INSERT INTO released.word VALUES

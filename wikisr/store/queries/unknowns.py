@@ -48,4 +48,4 @@ def pages_with_unknown_title(moment: Moment) -> list[int]:
 
 def deleted_page_count(moment: Moment) -> int:
     """Return the number of pages that an older dump held and a newer one lacks."""
-    return int(moment.column("select count(*) from page_end")[0])
+    return int(moment.column("select count(*) from page_end where is_deleted")[0])

@@ -75,7 +75,6 @@ def enter_source(
         "file_size": dump.size,
         "sha256": sha256,
         "site": Jsonb(dump.site.to_json()),
-        "is_part": dump.name.is_part,
         "first_page": first_page,
         "last_page": last_page,
         "until": until,
@@ -202,15 +201,19 @@ def sources(session: Session) -> list[Source]:
         """with held as (
             select source_id, page_id, max(newest_time) as newest_time,
                 max(revision_count) > 1 or min(first_revision_id) <> max(first_revision_id)
-                    as has_several,
-                bool_or(has_parent) as has_parent
+                    as has_several
             from batch join piece using (batch_id) group by source_id, page_id
         )
         select site, source_id, file_name, declared_date, declared_kind,
             case when first_page is not null then array[first_page, last_page] end, until,
             array[coalesce(min(page_id), 0), coalesce(max(page_id), 0)],
             coalesce(max(newest_time), 'epoch'), coalesce(bool_or(has_several), false),
-            coalesce(bool_or(has_parent), false)
+            case when bool_or(has_several) then false else exists (
+                select from batch join piece own using (batch_id) join piece p using (page_id)
+                where batch.source_id = s.source_id
+                    and p.first_revision_id <= own.first_revision_id and p.parent_id <> 0
+                    and not exists (select from revision where revision_id = p.parent_id)
+            ) end
         from source s left join held using (source_id)
         group by s.source_id order by s.source_id"""
     )

@@ -11,12 +11,15 @@ from wikisr.times import FOREVER
 _OUTLOOK = """
 with standing as (
     select * from unnest(%(ids)s::int[], %(is_history)s::bool[], %(dates)s::timestamptz[],
-        %(shown)s::timestamptz[], %(horizons)s::timestamptz[], %(firsts)s::int[], %(lasts)s::int[])
-    as standing (source_id, is_history, date, shown, horizon, first_page, last_page)
+        %(shown)s::timestamptz[], %(horizons)s::timestamptz[], %(firsts)s::int[], %(lasts)s::int[],
+        %(articles_only)s::bool[])
+    as standing (
+        source_id, is_history, date, shown, horizon, first_page, last_page, is_articles_only)
 ), held as (
     select page_id, min(date) as first_date, max(date) as date, min(newest_time) as edited,
         max(case when is_history then horizon else shown end) as last_seen,
         max(horizon) as horizon, max(horizon) filter (where is_history) as history_horizon,
+        bool_or(mod(namespace, 2) = 1 or namespace = 2) as is_talk_or_user,
         -- Even past --until, a page is known not to exist before its first revision.
         min(least(
             to_timestamp((landmarks::json -> 0 ->> 0)::bigint - 1),
@@ -57,6 +60,10 @@ select
             then least(floor(extract(epoch from last_seen)) + 1, extract(epoch from replaced_at))
             else %(forever)s end
     ]::bigint[]) filter (where is_late or is_gone),
+    array_agg(page_id) filter (where is_gone and replaced_at is null and exists (
+        select from standing s
+        where s.date > judged.date and page_id between first_page and last_page
+            and not (is_articles_only and is_talk_or_user))),
     coalesce(
         min(greatest(history_horizon, unborn_until)) filter (where not is_gone),
         min(history_horizon)),
@@ -74,6 +81,7 @@ class Span(NamedTuple):
 
 class Outlook(NamedTuple):
     spans: dict[int, Span]  # of the pages that only some of the dumps hold
+    deleted: set[int]  # those of them that end because they were deleted
     history_horizon: datetime | None  # up to here, every page's history is known
     horizon: datetime | None  # and up to here, its state
 
@@ -81,7 +89,7 @@ class Outlook(NamedTuple):
 def survey(session: Session, standings: Sequence[Standing]) -> Outlook:
     vouched = _vouched_pages(session, standings)
     complete = [vouched.get(standing.source.id) or (None, None) for standing in standings]
-    [(spans, history_horizon, horizon)] = session.rows(
+    [(spans, deleted, history_horizon, horizon)] = session.rows(
         _OUTLOOK,
         ids=[standing.source.id for standing in standings],
         is_history=[standing.is_history for standing in standings],
@@ -90,9 +98,11 @@ def survey(session: Session, standings: Sequence[Standing]) -> Outlook:
         horizons=[standing.horizon for standing in standings],
         firsts=[first for first, _ in complete],
         lasts=[last for _, last in complete],
+        articles_only=[standing.source.name.is_articles_only for standing in standings],
         forever=FOREVER,
     )
-    return Outlook({page: Span(*span) for page, *span in spans or ()}, history_horizon, horizon)
+    by_page = {page: Span(*span) for page, *span in spans or ()}
+    return Outlook(by_page, set(deleted or ()), history_horizon, horizon)
 
 
 def _vouched_pages(
@@ -137,14 +147,19 @@ def changed_spans(session: Session, spans: Mapping[int, Span]) -> dict[int, Span
     return {page: spans.get(page, Span()) for page, _ in differing}
 
 
-def record_spans(session: Session, spans: Mapping[int, Span]) -> None:
-    starts = {page: span.start for page, span in spans.items() if span.start}
-    ends = {page: span.end for page, span in spans.items() if span.end < FOREVER}
-    for table, seconds in ("page_start", starts), ("page_end", ends):
-        session.run(f"delete from {table}")
-        session.run(
-            f"""insert into {table}
-            select unnest(%(pages)s::int[]), to_timestamp(unnest(%(seconds)s::bigint[]))""",
-            pages=list(seconds),
-            seconds=list(seconds.values()),
-        )
+def record_spans(session: Session, outlook: Outlook) -> None:
+    session.run("delete from page_start; delete from page_end")
+    session.run(
+        """with span as (
+            select * from unnest(%(pages)s::int[], %(starts)s::bigint[], %(ends)s::bigint[],
+                %(deleted)s::bool[]) as span (page_id, start, stop, is_deleted)
+        ), started as (
+            insert into page_start select page_id, to_timestamp(start) from span where start > 0)
+        insert into page_end
+        select page_id, to_timestamp(stop), is_deleted from span where stop < %(forever)s""",
+        pages=list(outlook.spans),
+        starts=[span.start for span in outlook.spans.values()],
+        ends=[span.end for span in outlook.spans.values()],
+        deleted=[page in outlook.deleted for page in outlook.spans],
+        forever=FOREVER,
+    )

@@ -45,7 +45,6 @@ def published_pages(session: Session, page_ids: Sequence[int]) -> set[int]:
 
 
 def append_pieces(session: Session, batch_id: int, pieces: Sequence[Piece]) -> None:
-    has_parent = [piece.revisions[0].parent_id not in (None, 0) for piece in pieces]
     columns: dict[str, Column] = {
         "page_id": ("int4", [piece.page_id for piece in pieces]),
         "batch_id": ("int4", repeat(batch_id)),
@@ -54,7 +53,7 @@ def append_pieces(session: Session, batch_id: int, pieces: Sequence[Piece]) -> N
         "revision_count": ("int4", [len(piece.revisions) for piece in pieces]),
         "first_revision_id": ("int8", [piece.revisions[0].id for piece in pieces]),
         "newest_time": timestamps([piece.revisions[-1].time for piece in pieces]),
-        "has_parent": ("bool", has_parent),
+        "parent_id": ("int8", [piece.revisions[0].parent_id or 0 for piece in pieces]),
         "is_kept": ("bool", [piece.is_kept for piece in pieces]),
         "is_derived": ("bool", [piece.is_derived for piece in pieces]),
         "landmarks": ("text", [json.dumps(piece.landmarks) for piece in pieces]),
