@@ -1,5 +1,5 @@
 """`python -m wikisr` is the `wikisr` command."""
 
-from wikisr.cli import main
+from wikisr.cli import run
 
-main(prog_name="wikisr")
+run()

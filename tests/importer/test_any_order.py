@@ -9,6 +9,7 @@ from tests.importer.contents import contents, dump, rows, states, titles
 from tests.importer.worlds import World
 from tests.servers import IS_LARGE
 from wikisr import import_dump
+from wikisr.store.writing.ledger import PACKED_TABLES
 from wikisr.times import parse_time
 
 MIDDLE = "2007-01-01"
@@ -64,7 +65,9 @@ def test_huge_pages_cut_into_pieces(clean, run):
 def test_work_cut_into_portions(clean, run, monkeypatch):
     monkeypatch.setattr("wikisr.history.portions.PORTION_BYTES", 300)
     monkeypatch.setattr("wikisr.store.writing.packing._KEYS_A_COPY", 2)
-    monkeypatch.setattr("wikisr.store.writing.packing._INTERVALS_A_MERGE", 200)
+    monkeypatch.setattr(
+        "wikisr.store.writing.packing._INTERVALS_A_MERGE", dict.fromkeys(PACKED_TABLES, 200)
+    )
     assert contents(run(clean.path, batch_bytes=6000), clean.times) == clean.contents
 
 

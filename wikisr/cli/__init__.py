@@ -1,5 +1,7 @@
 """The `wikisr` command. Each subcommand is a module of its own, loaded when it is called."""
 
+import atexit
+import gc
 import logging
 from difflib import get_close_matches
 from importlib import import_module
@@ -82,3 +84,10 @@ class _Commands(click.Group):
 def main() -> None:
     """Semantic relatedness from any moment of a wiki's history."""
     logging.basicConfig(format="%(message)s")
+
+
+def run() -> None:
+    """Run `main` as a process of its own, which has no use for collections at its start and end."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    main(prog_name="wikisr")

@@ -36,7 +36,7 @@ def finish(session: Session, job: Job, workers: Workers, sources: Sequence[Sourc
     merges = packing.plan_merges(session)
     with progress_bar("Indexing", total=len(merges) + 1, unit="step") as bar, session.transaction():
         for merge in merges:
-            workers.submit(tasks.merge, job, merge, site, then=bar.update)
+            workers.enqueue(tasks.merge, job, merge, site, then=bar.update)
         publishing.begin(session)
         first_repeat = publishing.first_repeat_batch(session)
         if unsettled:

@@ -46,11 +46,11 @@ class Reading:
         self._job_for = partial(Job, database.pinned(), wiki, ledger.issue_token(session), until)
         self._bar = progress_bar("Importing", total=total_bytes, unit="B", unit_scale=True)
 
-    def add(self, dump: DumpFile, kind: str | None = None) -> None:
+    def add(self, dump: DumpFile, checksum: str, kind: str | None = None) -> None:
         """Start on a file, leaving out the batches that an earlier attempt finished."""
         job, options = self._job(dump.site), self._options
         source_id, is_read = ledger.enter_source(
-            self._session, dump, dump.checksum(), options.until, job.namespaces, job.batch_bytes
+            self._session, dump, checksum, options.until, job.namespaces, job.batch_bytes
         )
         is_repeat = source_id in self._declared
         self._declare(source_id, dump.name, kind)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,9 +52,13 @@ def import_files(
     name = options.wiki or re.sub(r"\W+", "_", dumps[0].site.name).strip("_")[:50] or "wiki"
     size = sum(dump.size for dump in dumps)
     sample = [dump.checksum() for dump in dumps] if options.is_sample else []
-    with _importing(database, name, options, size, sample) as reading:
-        for dump in dumps:
-            reading.add(dump)
+    # Checksums are taken ahead, while the workers start or read the file before. Unlike an
+    # executor's, this pool's thread does not hold up Ctrl-C.
+    with ThreadPool(1) as ahead:
+        checksums = ahead.imap(DumpFile.checksum, dumps)
+        with _importing(database, name, options, size, sample) as reading:
+            for dump, checksum in zip(dumps, checksums, strict=True):
+                reading.add(dump, checksum)
     return ImportResult(name, reading.revisions_read, time.perf_counter() - started)
 
 
@@ -70,7 +75,8 @@ def import_release(
         )
         with closing(paths):
             for path in paths:
-                reading.add(DumpFile.open(path), kind=release.kind)
+                dump = DumpFile.open(path)
+                reading.add(dump, dump.checksum(), kind=release.kind)
                 if discard:
                     reading.wait()  # the part is deleted when the next is asked for
     return ImportResult(name, reading.revisions_read, time.perf_counter() - started)

@@ -53,6 +53,12 @@ class Workers:
     ) -> None:
         """Start a task when there is room. `then` is called here, after it has succeeded."""
         self._wait_until(self._capacity - 1)
+        self.enqueue(task, *arguments, then=then)
+
+    def enqueue(
+        self, task: Callable[..., None], *arguments: Any, then: Callable[[], object]
+    ) -> None:
+        """Like `submit`, but return at once. For tasks that carry no data."""
         self._running[self._executor.submit(task, *arguments)] = then
 
     def wait(self) -> None:
@@ -115,7 +121,7 @@ def dask_cluster(address: str) -> Iterator[Workers]:
         with client:
             if not client.nthreads():  # type: ignore[no-untyped-call]
                 log.warning("Waiting for a worker to join the Dask scheduler at %s.", address)
-            # The tasks carry no data, so the scheduler may as well hold all of them.
+            # No task carries data, so the scheduler may as well hold all of them.
             yield Workers(client.get_executor(pure=False), capacity=10_000)  # type: ignore[no-untyped-call]
     except KilledWorker:
         raise WikisrError(

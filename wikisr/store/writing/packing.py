@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from psycopg.types.json import Jsonb
 
 from wikisr.history import arrays
 from wikisr.history.facts import Intervals
@@ -17,10 +18,11 @@ from wikisr.times import POSTGRES_EPOCH
 from wikisr.wikitext import Site, fold
 
 # The keys are dealt into parts that are merged apart: in parallel, and in less memory.
-_PARTS = {"word": 8, "anchor": 2, "tally": 1}
-# A merge holds a few copies of 16 bytes an interval. Larger merges give fewer rows a word.
-_INTERVALS_A_MERGE = 4_000_000
-_KEYS_A_COPY = 200_000  # as Python strings, keys take ten times the room
+_PARTS = {"word": 8, "anchor": 4, "tally": 1}
+# A merge holds a few copies of each interval and key, and most anchors have a key to themselves.
+# Larger merges would give fewer rows a word, but need more memory than reading a batch.
+_INTERVALS_A_MERGE = {"word": 1_500_000, "anchor": 500_000, "tally": 1_500_000}
+_KEYS_A_COPY = 50_000  # as Python strings, keys take ten times the room
 _ARRAYS = ("pages", "counts", "starts", "ends")
 _INTERVAL_BYTES = 4 * len(_ARRAYS)
 
@@ -57,12 +59,12 @@ def plan_merges(session: Session) -> list[Merge]:
         from (
             select table_name, part, batch_id, interval_count, source_id is null as is_repeat,
                 sum(interval_count) over (partition by table_name, part order by batch_id)
-                    / %(limit)s as number
+                    / (%(limits)s ->> table_name)::int as number
             from staged join batch using (batch_id)
         ) as numbered
         group by table_name, part, is_repeat, number
         order by sum(interval_count) desc""",
-        limit=_INTERVALS_A_MERGE,
+        limits=Jsonb(_INTERVALS_A_MERGE),
     )
     return list(map(Merge._make, rows))
 
