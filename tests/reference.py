@@ -188,6 +188,11 @@ class RawSnapshot:
 
     def concept_vector(self, a, b):
         bags = [Counter(words(text)) for text in (a, b)]
+        for bag in bags:
+            content = self.language.stem(list(set(bag) - self.language.stop_words or bag))
+            is_phrase = len(bag) > 1 and bag.total() <= 8
+            if is_phrase and not all(stem in self._index(True) for stem in content):
+                return math.nan
         stems = [set(self.language.stem(list(bag))) for bag in bags]
         stem = stems[0] != stems[1] or set(bags[0]) == set(bags[1])
         vectors = [self._text_vector(bag, stem) for bag in bags]

@@ -99,6 +99,18 @@ def test_concept_vector_of_a_phrase(wiki):
     assert found == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("measure", ["concept_vector", "lift_vector"])
+def test_a_phrase_needs_all_its_words_but_a_text_does_not(wiki, measure):
+    snapshot = wiki.at(BEFORE)
+    for phrase in ("cat moon", "cat-moon", "the moon"):
+        assert isnan(snapshot.relatedness(phrase, "cat", measure))
+    assert "A word of" in snapshot.explain("cat moon", "cat", measure).reason
+    assert snapshot.relatedness("a cat", "cat", measure) == pytest.approx(1)
+    assert snapshot.relatedness("cat " * 8 + "moon", "cat", measure) == pytest.approx(1)
+    over_time = wiki.timeline("cat moon", "cat", dates=[BEFORE, AFTER], measure=measure)
+    assert over_time.isna().tolist() == [True, False]
+
+
 def test_link_vector(wiki):
     before, after = wiki.at(BEFORE), wiki.at(AFTER)
     assert before.relatedness("Dog", "Mouse", "link_vector") == 1  # both link to Cat alone

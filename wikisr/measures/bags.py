@@ -1,7 +1,7 @@
 """A word, phrase, text or article as a bag of words, and the rule for words with one stem."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 import numpy as np
@@ -15,9 +15,15 @@ from wikisr.wikitext import plain_text, words
 Bag = Counter[str]
 Spellings = NDArray[np.int64]
 
+# A text can spare an unknown word. Without one, a phrase or compound means something else.
+MOST_WORDS_IN_A_PHRASE = 8
+
 
 def bags_of(reader: Reader, members: Sequence[Word]) -> list[Bag]:
-    """Return the words of each member; an article's are those of its text at this time."""
+    """Return the words of each member; an article's are those of its text at this time.
+
+    A phrase has none if one of its words occurs in no article.
+    """
 
     def read(page_ids: list[int]) -> dict[int, Bag]:
         articles = [row.id for row in reader.pages.rows(page_ids).values() if row.is_article]
@@ -27,7 +33,22 @@ def bags_of(reader: Reader, members: Sequence[Word]) -> list[Bag]:
         return found
 
     pinned = reader.cached_each("bag", (w.id for w in members if isinstance(w, Article)), read)
-    return [Bag(words(w)) if isinstance(w, str) else pinned[w.id] for w in members]
+    written = {text: Bag(words(text)) for text in members if isinstance(text, str)}
+    for phrase in _incomplete_phrases(reader, written):
+        written[phrase] = Bag()
+    return [written[w] if isinstance(w, str) else pinned[w.id] for w in members]
+
+
+def _incomplete_phrases(reader: Reader, texts: Mapping[str, Bag]) -> list[str]:
+    phrases = {
+        text: keywords(reader, bag)
+        for text, bag in texts.items()
+        if len(bag) > 1 and bag.total() <= MOST_WORDS_IN_A_PHRASE
+    }
+    terms = list(dict.fromkeys(chain.from_iterable(phrases.values())))
+    postings = zip(terms, reader.words.postings(terms), strict=True)
+    unknown = {term for term, found in postings if not found.holds_at(reader.moment.second).any()}
+    return [text for text, bag in phrases.items() if not unknown.isdisjoint(bag)]
 
 
 def keywords(reader: Reader, bag: Bag, limit: int | None = None) -> Bag:

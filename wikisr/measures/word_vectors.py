@@ -22,6 +22,7 @@ from wikisr.measures.row_pairs import RowPairs
 from wikisr.measures.vectors import Rows, cosine_shares, row_values
 from wikisr.reader import Pair, Reader, Word
 from wikisr.reader.cache import CACHE, size_of
+from wikisr.wikitext import words
 
 _PAIRS_WORTH_A_TABLE = 100
 _TERMS_AT_ONCE = 2_000
@@ -38,8 +39,8 @@ class _Table:
     spellings: Spellings
 
     def places(self, pairs: Sequence[Pair]) -> Rows:
-        words = map(self.numbers.__getitem__, chain.from_iterable(pairs))
-        return np.fromiter(words, np.intp, 2 * len(pairs)).reshape(-1, 2).T.copy()
+        numbers = map(self.numbers.__getitem__, chain.from_iterable(pairs))
+        return np.fromiter(numbers, np.intp, 2 * len(pairs)).reshape(-1, 2).T.copy()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -68,7 +69,8 @@ class WordVectorMeasure(Measure):
         return rows.cosines(left, right)
 
     def why_uncovered(self, word: Word) -> str:
-        return f'"{word}" occurs in no article.'
+        is_phrase = isinstance(word, str) and len(words(word)) > 1
+        return f'{"A word of " if is_phrase else ""}"{word}" occurs in no article.'
 
     def score(self, reader: Reader, pairs: Sequence[Pair]) -> Scores:
         if not len(pairs):
@@ -107,8 +109,8 @@ class WordVectorMeasure(Measure):
         idf = np.log(max(reader.article_count, 1) / np.maximum(df, 1))
         weights = self.weigh_in_text(in_bags.data, idf[in_bags.indices])
         in_bags.data = np.where(row_values(sizes, in_bags) == 1, 1, weights)
-        words = RowPairs.of(vectors)  # a product needs memory for every column
-        sums = RowPairs((in_bags @ words.matrix).sorted_indices(), words.columns)
+        narrow = RowPairs.of(vectors)  # a product needs memory for every column
+        sums = RowPairs((in_bags @ narrow.matrix).sorted_indices(), narrow.columns)
         return sums.original(reader.page_limit), is_covered
 
     def _term_vectors(self, reader: Reader, terms: list[str]) -> tuple[csr_array, Rows]:
