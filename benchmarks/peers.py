@@ -6,6 +6,7 @@ python -m benchmarks.peers corpus DUMP.xml.bz2
 """
 
 import sys
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def snapshots(path: str, *dates: str) -> None:
         links = [str(link.title) for link in code.filter_wikilinks()]
         return list(tokenize(code.strip_code(), lower=True)), links
 
-    limits = [mwxml.Timestamp(f"{date}T00:00:00Z").unix() for date in dates]
+    limits = [datetime.fromisoformat(f"{date}T00:00Z").timestamp() for date in dates]
     articles: list[list[tuple[list[str], list[str]]]] = [[] for _ in dates]
     with Path(path).open("rb") as file:
         for page in mwxml.Dump.from_file(file):
