@@ -47,3 +47,18 @@ def count_matrix(
     if values is None:
         values = np.ones(len(rows), np.int32)
     return csr_array((values, (rows, columns)), shape)
+
+
+def join_adjacent(intervals: Ints, offsets: Ints) -> tuple[Ints, Ints]:
+    """Join intervals where one only continues the other.
+
+    A row is page, count, start and end; key `i` has the rows from `offsets[i]` to `offsets[i + 1]`.
+    """
+    keys = owners_of(offsets)
+    intervals = intervals[np.lexsort((intervals[:, 2], intervals[:, 0], keys))]
+    before, after = intervals[:-1], intervals[1:]
+    is_same = (keys[:-1] == keys[1:]) & (before[:, :2] == after[:, :2]).all(axis=1)
+    firsts = np.flatnonzero(np.insert(~is_same | (before[:, 3] != after[:, 2]), 0, True))
+    joined = intervals[firsts]
+    joined[:, 3] = intervals[np.append(firsts[1:], len(intervals)) - 1, 3]
+    return joined, np.searchsorted(firsts, offsets)

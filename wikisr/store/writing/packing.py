@@ -11,6 +11,7 @@ from psycopg.types.json import Jsonb
 
 from wikisr.history import arrays
 from wikisr.history.facts import Intervals
+from wikisr.history.intervals import join_adjacent
 from wikisr.store.binary import Column, copy, integer_arrays
 from wikisr.store.database import Session
 from wikisr.store.writing.ledger import PACKED_TABLES
@@ -34,6 +35,7 @@ class Merge(NamedTuple):
     part: int
     first_batch: int
     last_batch: int
+    is_repeat: bool  # its pages were derived again, window by window
 
 
 def stage(session: Session, batch_id: int, tables: Mapping[str, Intervals]) -> None:
@@ -55,7 +57,7 @@ def stage(session: Session, batch_id: int, tables: Mapping[str, Intervals]) -> N
 def plan_merges(session: Session) -> list[Merge]:
     """Group the staged batches. Those that derive pages again stay apart from the others."""
     rows = session.rows(
-        """select table_name, part, min(batch_id), max(batch_id)
+        """select table_name, part, min(batch_id), max(batch_id), is_repeat
         from (
             select table_name, part, batch_id, interval_count, source_id is null as is_repeat,
                 sum(interval_count) over (partition by table_name, part order by batch_id)
@@ -88,6 +90,8 @@ def merge(session: Session, task: Merge, site: Site) -> None:
     sizes = np.bincount(ranks, arrays.byte_lengths(staged["intervals"]) // _INTERVAL_BYTES)
     offsets = arrays.offsets_of(sizes.astype(np.int64))
     intervals = np.frombuffer(packed.buffers()[2], "<i4", offsets[-1] * 4).reshape(-1, 4)
+    if task.is_repeat:
+        intervals, offsets = join_adjacent(intervals, offsets)
 
     for first in range(0, len(key_order), _KEYS_A_COPY):
         keys = arrays.to_strings(arrays.take(distinct, key_order[first : first + _KEYS_A_COPY]))
