@@ -88,7 +88,7 @@ def merge(session: Session, task: Merge, site: Site) -> None:
     ranks = np.argsort(key_order)[codes]
     packed = arrays.take(staged["intervals"], np.argsort(ranks, kind="stable"))
     sizes = np.bincount(ranks, arrays.byte_lengths(staged["intervals"]) // _INTERVAL_BYTES)
-    offsets = arrays.offsets_of(sizes.astype(np.int64))
+    offsets: arrays.Ints = arrays.offsets_of(sizes.astype(np.int64))
     intervals = np.frombuffer(packed.buffers()[2], "<i4", offsets[-1] * 4).reshape(-1, 4)
     if task.is_repeat:
         intervals, offsets = join_adjacent(intervals, offsets)
