@@ -25,6 +25,7 @@ from wikisr.wikitext import (
     scan_blocks,
     transcluded,
 )
+from wikisr.wikitext.mentions import number
 
 # Lengths are rounded to this many steps a doubling, so that most edits leave them alone.
 LENGTH_STEPS = 4
@@ -123,16 +124,11 @@ def _as_transcluded(pages: Sequence[PageHistory]) -> list[PageHistory]:
     ]
 
 
-def _numbered(keys: Sequence[str]) -> tuple[dict[str, int], Ints]:
-    numbers: dict[str, int] = {}
-    return numbers, np.array([numbers.setdefault(key, len(numbers)) for key in keys], np.int32)
-
-
 def _link_changes(scan: _Scan) -> tuple[list[str], list[str], csr_array, csr_array]:
     """Return the targets, the anchors, and the changes of each."""
     links = scan.found.links.keys
-    targets, target_numbers = _numbered([link.target for link in links])
-    anchors, anchor_numbers = _numbered([f"{link.target}|{link.anchor}" for link in links])
+    targets, target_numbers = number(link.target for link in links)
+    anchors, anchor_numbers = number(f"{link.target}|{link.anchor}" for link in links)
     titles = [phase.naming.title for phase in scan.states.phases]
 
     changes = scan.changes(scan.found.links).tocoo()
@@ -141,8 +137,8 @@ def _link_changes(scan: _Scan) -> tuple[list[str], list[str], csr_array, csr_arr
     is_link = np.fromiter(map(counts_as_link, changed_links, their_pages), bool)
     rows, columns, values = changes.row[is_link], changes.col[is_link], changes.data[is_link]
     return (
-        list(targets),
-        list(anchors),
+        targets,
+        anchors,
         count_matrix(rows, target_numbers[columns], (scan.row_count, len(targets)), values),
         count_matrix(rows, anchor_numbers[columns], (scan.row_count, len(anchors)), values),
     )

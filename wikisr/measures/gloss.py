@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from wikisr.measures.bags import bag_matrix
 from wikisr.measures.base import Explanation, Scores, largest_first
 from wikisr.measures.senses import ArticleMeasure, ArticlePair
-from wikisr.measures.vectors import number_pairs, paired_sums, sparse_rows
+from wikisr.measures.vectors import number_pairs, paired_sums
 from wikisr.reader import Reader
 from wikisr.wikitext import first_paragraph, plain_text, words
 
@@ -32,7 +32,7 @@ class Gloss(ArticleMeasure):
 
     def compare(self, reader: Reader, pairs: Sequence[ArticlePair]) -> Scores:
         articles, left, right = number_pairs(pairs)
-        counts = _count_matrix(self._glosses(reader, articles))
+        _, counts = bag_matrix(self._glosses(reader, articles))
         overlaps = paired_sums(csr_array.minimum, counts, left, right)
         if not self.dice:
             return overlaps
@@ -64,10 +64,3 @@ class Gloss(ArticleMeasure):
         if not self.stop_words:
             found = [word for word in found if word not in language.stop_words]
         return Counter(language.stem(found) if self.stem else found)
-
-
-def _count_matrix(glosses: Sequence[Counter[str]]) -> csr_array:
-    columns = {word: n for n, word in enumerate(dict.fromkeys(chain.from_iterable(glosses)))}
-    rows = [np.fromiter(map(columns.__getitem__, gloss), np.int32) for gloss in glosses]
-    counts = chain.from_iterable(gloss.values() for gloss in glosses)
-    return sparse_rows(rows, counts, len(columns) + 1).sorted_indices()

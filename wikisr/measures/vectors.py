@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wikisr.measures.base import Scores
+from wikisr.wikitext.mentions import number
 
 Key = TypeVar("Key", bound=Hashable)
 Rows = NDArray[np.intp]
@@ -18,10 +19,9 @@ _ELEMENTS_AT_ONCE = 2_000_000
 
 def number_pairs(pairs: Sequence[tuple[Key, Key]]) -> tuple[list[Key], Rows, Rows]:
     """Return the distinct members of the pairs, and each pair's two places among them."""
-    members = list(chain.from_iterable(pairs))
-    numbers = {key: number for number, key in enumerate(dict.fromkeys(members))}
-    places = np.fromiter(map(numbers.__getitem__, members), np.intp, len(members))
-    return list(numbers), places[::2], places[1::2]
+    members, numbers = number(chain.from_iterable(pairs))
+    places = numbers.astype(np.intp)
+    return members, places[::2], places[1::2]
 
 
 def sparse_rows(columns: Sequence[NDArray[Any]], values: Iterable[float], width: int) -> csr_array:
