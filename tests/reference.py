@@ -11,7 +11,7 @@ from functools import cache, cached_property
 from itertools import product
 from xml.etree import ElementTree
 
-from wikisr.dump import DumpFile
+from wikisr.dump.file import DumpFile
 from wikisr.dump.unpack import unpack
 from wikisr.times import parse_time
 from wikisr.wikitext import (

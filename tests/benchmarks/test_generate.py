@@ -15,7 +15,7 @@ from scipy.sparse import coo_array, csgraph
 from benchmarks.generate import main
 from benchmarks.synthetic.files import generate, zstd
 from benchmarks.synthetic.shape import Shape
-from wikisr.dump import DumpName
+from wikisr.dump.names import DumpName
 
 SHAPE = Shape(articles=2000, redirects=1200, categories=200, revisions=12_000, seed=1)
 

@@ -11,7 +11,9 @@ from xml.etree import ElementTree
 
 import py7zr
 
-from wikisr.dump import DumpFile, Page, Revision, read_batch
+from wikisr.dump.file import DumpFile
+from wikisr.dump.pages import Page, read_batch
+from wikisr.dump.revision import Revision
 from wikisr.dump.unpack import zstd
 
 HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" xml:lang="de">

@@ -11,7 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.dump.samples import HEADER, PACKERS, dump_xml, page, read, revision, save, seven_zip
-from wikisr.dump import DumpFile, batches, read_batch
+from wikisr.dump import batches
+from wikisr.dump.file import DumpFile
+from wikisr.dump.pages import read_batch
 from wikisr.dump.window import Window
 from wikisr.errors import DumpError
 
@@ -108,7 +110,7 @@ def test_dumps_and_batches_travel_to_workers(tmp_path):
 
 def test_a_program_may_end_halfway_through_bzip2(tmp_path):
     path = save(tmp_path, PACKERS["bz2"](XML))
-    code = f"from wikisr.dump import *; b = DumpFile.open({str(path)!r}).batches(9); next(b)"
+    code = f"from wikisr.dump.file import *; b = DumpFile.open({str(path)!r}).batches(9); next(b)"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
     assert (result.returncode, result.stderr) == (0, b"")
 

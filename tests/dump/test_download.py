@@ -11,9 +11,10 @@ from click.testing import CliRunner
 
 from tests.dump.mirror import Mirror
 from wikisr.cli.download import command
-from wikisr.dump import DumpName, find_dumps
 from wikisr.dump.download import find_release, readable_size
 from wikisr.dump.download import mirror as http
+from wikisr.dump.find import find_dumps
+from wikisr.dump.names import DumpName
 from wikisr.errors import DownloadError, UsageError
 from wikisr.version import __version__
 

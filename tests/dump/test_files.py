@@ -7,7 +7,10 @@ import sys
 import pytest
 
 from tests.dump.samples import dump_xml, page, revision, save, seven_zip
-from wikisr.dump import DumpFile, DumpName, find_dumps, header, is_wiki_name
+from wikisr.dump import header
+from wikisr.dump.file import DumpFile
+from wikisr.dump.find import find_dumps
+from wikisr.dump.names import DumpName, is_wiki_name
 from wikisr.errors import DumpError
 
 NEW_YEAR = datetime.date(2026, 1, 1)

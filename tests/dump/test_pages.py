@@ -1,7 +1,8 @@
 import pytest
 
 from tests.dump.samples import dump_xml, page, read, revision, save
-from wikisr.dump import Page, Revision
+from wikisr.dump.pages import Page
+from wikisr.dump.revision import Revision
 from wikisr.errors import DumpError
 
 MAY_2006 = 1148774400

@@ -9,7 +9,7 @@ import pytest
 
 from tests.dump.samples import read, read_slowly
 from tests.shared_data import DATA, shared
-from wikisr.dump import DumpFile
+from wikisr.dump.file import DumpFile
 from wikisr.errors import DumpError
 
 REFUSED = {

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from wikisr.history.blocks import Blocks
 from wikisr.history.facts import derive_facts, round_length
-from wikisr.history.lines import pool_texts
 from wikisr.history.moves import Naming
+from wikisr.history.pooling import pool_texts
 from wikisr.history.states import Edit, PageHistory
 from wikisr.times import FOREVER
 from wikisr.wikitext import Site, Title, counts_as_link, scan, split_blocks
@@ -55,7 +55,8 @@ def held(intervals, page_id, time):
 def test_blocks_are_those_of_the_plain_splitter(some):
     blocks = Blocks.of([text.encode() for text in some])
     for text, start, end in zip(some, blocks.offsets, blocks.offsets[1:], strict=False):
-        assert [blocks.distinct[code] for code in blocks.codes[start:end]] == split_blocks(text)
+        found = [blocks.distinct[code] for code in blocks.codes[start:end]]
+        assert found == split_blocks(text.encode())
 
 
 @settings(max_examples=300)

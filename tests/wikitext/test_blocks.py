@@ -34,37 +34,38 @@ def in_order(mentions, block=None):
     ],
 )
 def test_a_block_ends_where_nothing_is_open(blocks):
-    assert split_blocks("\n".join(blocks)) == blocks
+    blocks = list(map(str.encode, blocks))
+    assert split_blocks(b"\n".join(blocks)) == blocks
 
 
 def test_ordinary_lines_do_not_affect_blocks():
-    ordinary = ["", "[[a]] {{b|{{c}}}}", "<ref>a</ref>", "[[File:a|[[b]]]]", "[a] {b}"]
+    ordinary = [b"", b"[[a]] {{b|{{c}}}}", b"<ref>a</ref>", b"[[File:a|[[b]]]]", b"[a] {b}"]
     assert not affects_blocks(ordinary).any()
-    assert affects_blocks(["{{", "]]", "}} {{", "-->", "<!-- a -->", "</nowiki>"]).all()
+    assert affects_blocks([b"{{", b"]]", b"}} {{", b"-->", b"<!-- a -->", b"</nowiki>"]).all()
     assert len(affects_blocks([])) == 0
 
 
 @thorough
-@given(soup)
+@given(soup.map(str.encode))
 def test_other_lines_change_no_state(text):
     states = [CLOSED, State(b"", 2, 1), State(b"!--", 1, 0), State(b"nowiki"), State(b"gallery")]
-    lines = text.split("\n")
+    lines = text.split(b"\n")
     for line, affects in zip(lines, affects_blocks(lines), strict=True):
         assert affects or [advance(state, line) for state in states] == states
 
 
 @thorough
-@given(soup)
+@given(soup.map(str.encode))
 def test_blocks_give_the_same_mentions_as_the_whole_text(text):
     blocks = split_blocks(text)
-    assert "\n".join(blocks) == text
+    assert b"\n".join(blocks) == text
     apart, whole = scan_blocks(blocks, ENGLISH), scan_blocks([text], ENGLISH)
     for kind in KINDS:
         assert in_order(getattr(apart, kind)) == in_order(getattr(whole, kind))
 
 
 @settings(thorough, max_examples=150)
-@given(st.lists(soup, max_size=4))
+@given(st.lists(soup.map(str.encode), max_size=4))
 def test_no_block_influences_its_neighbours(blocks):
     together = scan_blocks(blocks, ENGLISH)
     for number, block in enumerate(blocks):

@@ -9,7 +9,7 @@ import mwparserfromhell
 import pytest
 
 from tests.shared_data import shared
-from wikisr.dump import DumpFile
+from wikisr.dump.file import DumpFile
 from wikisr.wikitext import MAIN, counts_as_link, scan, scan_blocks, split_blocks, words
 
 DUMPS = [
@@ -30,7 +30,7 @@ def answered(request):
     with gzip.open(shared(f"mediawiki-answers/{name}.jsonl.gz")) as lines:
         answers = {answer["revision"]: answer for answer in map(json.loads, lines)}
     revisions = [
-        (dump.site.page_title(page.title, page.namespace), revision.text.decode(), answer)
+        (dump.site.page_title(page.title, page.namespace), bytes(revision.text).decode(), answer)
         for page in dump.pages()
         for revision in page.revisions
         if (answer := answers.get(revision.id))
@@ -59,7 +59,7 @@ def test_redirects_links_and_categories_are_mediawiki_s(answered):
 
 def test_blocks_give_the_same_as_whole_revisions(answered):
     site, revisions = answered
-    texts = [text for _, text, _ in revisions[::3]]
+    texts = [text.encode() for _, text, _ in revisions[::3]]
     whole = scan_blocks(texts, site)
     apart = scan_blocks([block for text in texts for block in split_blocks(text)], site)
     for kind in ("words", "links", "categories", "templates"):
@@ -82,7 +82,7 @@ def test_visible_words_are_mwparserfromhell_s():
     dump = DumpFile.open(shared("current/enwiki-topic-export-232.xml.bz2"))
     found, expected, common = 0, 0, 0
     for page in islice(dump.pages(), 100):
-        text = page.revisions[-1].text.decode()
+        text = bytes(page.revisions[-1].text).decode()
         ours, theirs = scan(text, dump.site).words, reference_words(text)
         found += ours.total()
         expected += theirs.total()

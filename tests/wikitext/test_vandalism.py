@@ -23,7 +23,7 @@ def test_the_rest_of_a_vandalised_page_is_still_read(unit):
     content = scan(text, ENGLISH)
     assert (next(iter(content.links)).target, content.categories) == ("Before", ["After"])
     assert max(map(len, content.words)) <= 64
-    assert "\n".join(split_blocks(text)) == transcluded(text) == text
+    assert b"\n".join(split_blocks(text.encode())).decode() == transcluded(text) == text
     assert plain_text(text, ENGLISH).startswith("Before")
     assert fold(text).startswith("[[before]]")
     assert ENGLISH.parse_title(text) is None

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from wikisr.dump import is_wiki_name
+from wikisr.dump.names import is_wiki_name
 from wikisr.errors import UsageError
 from wikisr.importer import ImportOptions, ImportResult, import_files, import_release
 from wikisr.store.catalogue import name_for_sample

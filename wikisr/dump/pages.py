@@ -1,14 +1,17 @@
 """A batch's XML to pages and revisions. This is the part that runs in the workers."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import NamedTuple, cast
+from typing import cast
 
 from lxml import etree
 
 from wikisr.dump.batches import Batch, damaged
+from wikisr.dump.lifting import LIFTED, lift_revisions
+from wikisr.dump.revision import Revision
 from wikisr.errors import DumpError
 
 Element = etree._Element
@@ -19,20 +22,6 @@ _MAX_TITLE_BYTES = 1000  # MediaWiki allows 255 after the namespace
 _INT32 = 2**31
 _INT64 = 2**63
 _END_OF_TIME = datetime(2068, 1, 1, tzinfo=UTC).timestamp()
-
-
-class Revision(NamedTuple):
-    """One saved state of a page. `text` is UTF-8: None when unknown, empty when blanked."""
-
-    id: int
-    parent_id: int | None
-    time: int
-    contributor: str | None
-    contributor_id: int | None
-    comment: str | None
-    minor: bool
-    is_wikitext: bool
-    text: bytes | None
 
 
 @dataclass
@@ -47,6 +36,15 @@ class Page:
 
 def read_batch(batch: Batch) -> list[Page]:
     """Return the pages of a batch that have revisions."""
+    with suppress(ValueError, etree.XMLSyntaxError):
+        skeleton, lifted = lift_revisions(batch.xml)
+        pages = (_read_page(element, lifted) for element in _page_elements(skeleton))
+        return [page for page in pages if page.revisions]
+    return parse_batch(batch)
+
+
+def parse_batch(batch: Batch) -> list[Page]:
+    """Do the same with the parser alone, which is slower but can tell where an error is."""
     pages: list[Page] = []
     last_good = batch.previous_title
     try:
@@ -92,7 +90,7 @@ def _page_elements(xml: bytes) -> Iterator[Element]:
     parser.close()
 
 
-def _read_page(page: Element) -> Page:
+def _read_page(page: Element, lifted: Sequence[Revision] = ()) -> Page:
     if page.getparent() is not page.getroottree().getroot():
         raise ValueError("an element of the page before is still open")
     if page.tag != "page":  # a tool that copied the page gave it a namespace of its own
@@ -104,6 +102,8 @@ def _read_page(page: Element) -> Page:
         tag = child.tag
         if tag == "revision":
             revisions.append(_read_revision(child))
+        elif tag == LIFTED and lifted:
+            revisions += lifted[int(child.attrib["start"]) : int(child.attrib["end"])]
         elif tag == "title":
             title = child.text
         elif tag == "ns":

@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from wikisr.history.arrays import Ints
-from wikisr.history.lines import Lines
+from wikisr.dump.arrays import Ints
+from wikisr.dump.lines import Lines, Text
 from wikisr.wikitext import CLOSED, advance, affects_blocks
 
 
@@ -19,35 +19,30 @@ class Blocks:
     They are those of `wikitext.split_blocks`, found without a visit to every line.
     """
 
-    distinct: list[str]
+    distinct: list[bytes]
     codes: Ints
     offsets: Ints
 
     @classmethod
-    def of(cls, texts: Sequence[bytes]) -> "Blocks":
-        lines = Lines.of(texts)
-        candidates = lines.strings()
+    def of(cls, texts: Sequence[Text]) -> "Blocks":
+        lines = Lines.of(texts).without_unused()
+        candidates = lines.table.copy()
         codes = lines.codes.copy()
         starts_block = np.ones(len(codes), bool)
         long_blocks: dict[bytes, int] = {}
-        for start, end in _open_stretches(lines, candidates):
+        for start, end in _open_stretches(lines):
             stretch = lines.codes[start:end]
             code = long_blocks.setdefault(stretch.tobytes(), len(candidates))
             if code == len(candidates):
-                candidates.append("\n".join([candidates[line] for line in stretch.tolist()]))
+                candidates.append(b"\n".join([lines.table[line] for line in stretch.tolist()]))
             codes[start] = code
             starts_block[start + 1 : end] = False
 
         starts = np.flatnonzero(starts_block)
-        codes = codes[starts]
+        offsets = np.searchsorted(starts, lines.offsets).astype(np.int32)
         # Lines that occur only inside longer blocks need no scan of their own.
-        is_used = np.zeros(len(candidates), bool)
-        is_used[codes] = True
-        return cls(
-            [candidates[code] for code in np.flatnonzero(is_used).tolist()],
-            (np.cumsum(is_used, dtype=np.int32) - 1)[codes],
-            np.searchsorted(starts, lines.offsets).astype(np.int32),
-        )
+        blocks = Lines(candidates, codes[starts], offsets).without_unused()
+        return cls(blocks.table, blocks.codes, blocks.offsets)
 
     def counts(self) -> csr_array:
         """Return how often each text (row) has each block (column)."""
@@ -55,9 +50,9 @@ class Blocks:
         return csr_array((np.ones(len(self.codes), np.int32), self.codes, self.offsets), shape)
 
 
-def _open_stretches(lines: Lines, distinct: list[str]) -> Iterator[tuple[int, int]]:
+def _open_stretches(lines: Lines) -> Iterator[tuple[int, int]]:
     """Yield the start and end of each run of lines that open markup holds together."""
-    places = np.flatnonzero(affects_blocks(distinct)[lines.codes])
+    places = np.flatnonzero(affects_blocks(lines.table).take(lines.codes))
     text_ends = lines.offsets[np.searchsorted(lines.offsets, places, side="right")]
     step = cache(advance)
     state, start, end = CLOSED, 0, 0
@@ -69,7 +64,7 @@ def _open_stretches(lines: Lines, distinct: list[str]) -> Iterator[tuple[int, in
             state = CLOSED
         if state == CLOSED:
             start, end = place, text_end
-        state = step(state, distinct[code])
+        state = step(state, lines.table[code])
         if state == CLOSED and place > start:
             yield start, place + 1
     if state != CLOSED:

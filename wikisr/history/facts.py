@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from wikisr.history.arrays import Ints, offsets_of, owners_of
+from wikisr.dump.arrays import Ints, offsets_of, owners_of
 from wikisr.history.blocks import Blocks
 from wikisr.history.intervals import Runs, changes_of, count_matrix, runs_of
 from wikisr.history.states import Edit, PageHistory, Phase, States
@@ -117,7 +117,9 @@ def _as_transcluded(pages: Sequence[PageHistory]) -> list[PageHistory]:
     return [
         page._replace(
             namings=namings,
-            edits=[Edit(time, transcluded(text.decode()).encode()) for time, text in page.edits],
+            edits=[
+                Edit(time, transcluded(bytes(text).decode()).encode()) for time, text in page.edits
+            ],
         )
         for page in pages
         if (namings := [naming for naming in page.namings if naming.title.namespace == TEMPLATE])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from wikisr.history.arrays import Ints, owners_of
+from wikisr.dump.arrays import Ints, owners_of
 
 
 @dataclass(frozen=True)

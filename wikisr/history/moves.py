@@ -5,7 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
-from wikisr.dump import Revision
+from wikisr.dump.lines import Text
+from wikisr.dump.revision import Revision
 from wikisr.times import FOREVER
 from wikisr.wikitext import Site, Title, parse_move
 
@@ -43,8 +44,9 @@ def find_landmarks(revisions: Sequence[Revision], site: Site) -> list[Landmark]:
     ]
 
 
-def landmark(time: int, id: int, text: bytes | None, comment: str | None, site: Site) -> Landmark:
-    return Landmark(time, id, None if text is None else crc32(text), move_summary(comment, site))
+def landmark(time: int, id: int, text: Text | None, comment: str | None, site: Site) -> Landmark:
+    checksum = None if text is None else crc32(bytes(text))
+    return Landmark(time, id, checksum, move_summary(comment, site))
 
 
 def move_summary(comment: str | None, site: Site) -> str | None:

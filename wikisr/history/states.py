@@ -8,18 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisr.dump import Revision
-from wikisr.history.arrays import Ints
+from wikisr.dump.arrays import Ints
+from wikisr.dump.lines import LinedText, Text
+from wikisr.dump.revision import Revision
 from wikisr.history.moves import Naming
 from wikisr.times import FOREVER
 from wikisr.wikitext import Site, Title, split_redirect
+from wikisr.wikitext.redirects import redirect_opening
 
 
 class Edit(NamedTuple):
     """The wikitext that a page has from `time` on."""
 
     time: int
-    text: bytes
+    text: Text
 
 
 class PageHistory(NamedTuple):
@@ -51,13 +53,13 @@ class States:
     """
 
     phases: list[Phase]
-    texts: list[bytes]
+    texts: list[Text]
     times: Ints
     phase_numbers: Ints
 
     @classmethod
     def of(cls, pages: Iterable[PageHistory], site: Site) -> "States":
-        texts: list[bytes] = []
+        texts: list[Text] = []
         times: list[int] = []
         phases, row_counts = [], []
         for page in pages:
@@ -88,7 +90,7 @@ def edits_of(revisions: Iterable[Revision]) -> list[Edit]:
     return list(map(Edit._make, texts.items()))
 
 
-def _phases(page: PageHistory, site: Site) -> Iterator[tuple[Phase, list[tuple[int, bytes]]]]:
+def _phases(page: PageHistory, site: Site) -> Iterator[tuple[Phase, list[tuple[int, Text]]]]:
     times = [edit.time for edit in page.edits]
     for naming in page.namings if times else ():
         start, end = max(naming.start, times[0]), min(naming.end, page.end)
@@ -105,9 +107,16 @@ def _phases(page: PageHistory, site: Site) -> Iterator[tuple[Phase, list[tuple[i
 
 def _split_at_redirects(
     edits: Sequence[Edit], site: Site
-) -> list[tuple[bool, Title | None, list[tuple[int, bytes]]]]:
+) -> list[tuple[bool, Title | None, list[tuple[int, Text]]]]:
     """Group consecutive edits by where they redirect, and cut the redirect off their text."""
-    parsed = [(edit, split_redirect(edit.text, site)) for edit in edits]
+    may_redirect = redirect_opening(site).match
+
+    def redirect_in(text: Text) -> tuple[Title | None, bytes] | None:
+        if isinstance(text, LinedText) and not may_redirect(text.first_line()):
+            return None
+        return split_redirect(bytes(text), site)
+
+    parsed = [(edit, redirect_in(edit.text)) for edit in edits]
     return [
         (
             target is not None,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from wikisr.dump import BATCH_BYTES
+from wikisr.dump.batches import BATCH_BYTES
 from wikisr.errors import UsageError
 from wikisr.times import format_time
 from wikisr.wikitext import CATEGORY, MAIN, TEMPLATE, Site

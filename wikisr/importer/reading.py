@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from wikisr.dump import DumpFile, DumpName
+from wikisr.dump.file import DumpFile
+from wikisr.dump.names import DumpName
 from wikisr.errors import DumpError, UsageError
 from wikisr.history.coverage import missing_page_ranges
 from wikisr.importer import tasks

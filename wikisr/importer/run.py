@@ -10,7 +10,8 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from wikisr.dump import DumpFile, find_dumps
+from wikisr.dump.file import DumpFile
+from wikisr.dump.find import find_dumps
 from wikisr.errors import DownloadError, DumpError, UsageError
 from wikisr.importer.options import ImportOptions
 from wikisr.importer.workers import Workers, dask_cluster, local_pool, one_thread

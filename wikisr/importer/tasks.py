@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from operator import attrgetter
 
-from wikisr.dump import Batch, DumpFile, Page, Revision, read_batch
+from wikisr.dump.batches import Batch
+from wikisr.dump.file import DumpFile
+from wikisr.dump.pages import Page, read_batch
+from wikisr.dump.revision import Revision
 from wikisr.history.facts import derive_facts
 from wikisr.history.moves import Naming, find_landmarks, recover_titles
 from wikisr.history.portions import history_portions

@@ -92,7 +92,7 @@ def _texts(reader: Reader, groups: list[list[int]]) -> Iterator[list[str]]:
 
 
 def _scan(texts: list[str], site: Site, gap: int) -> RunningText:
-    found = scan_blocks(texts, site).words
+    found = scan_blocks([text.encode() for text in texts], site).words
     stop_words = site.language_facts.stop_words
     kept = np.array([term not in stop_words for term in found.keys], bool)[found.indexes]
     numbers = np.full(kept.sum() + gap * len(texts), GAP, np.int32)

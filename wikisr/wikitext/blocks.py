@@ -25,18 +25,18 @@ class State(NamedTuple):
 CLOSED = State()
 
 
-def advance(state: State, line: str) -> State:
+def advance(state: State, line: bytes) -> State:
     """Return the state after one more line; `CLOSED` itself if the block ends there."""
-    text, tag = outside_tags(line.encode(), state.tag)
+    text, tag = outside_tags(line, state.tag)
     after = State(
         tag, depth_after(text, BRACES, state.templates), depth_after(text, SQUARE, state.links)
     )
     return CLOSED if after == CLOSED else after
 
 
-def affects_blocks(lines: list[str]) -> NDArray[np.bool_]:
+def affects_blocks(lines: list[bytes]) -> NDArray[np.bool_]:
     """Tell which lines can change a state. For all others `advance` need not be called."""
-    buffer = Buffer(join(map(str.encode, lines)))
+    buffer = Buffer(join(lines))
     affects = np.zeros(len(lines), np.bool_)
     for edge in EDGES:
         starts = np.fromiter((match.start() for match in edge.finditer(buffer.text)), np.int64)
@@ -52,15 +52,15 @@ def affects_blocks(lines: list[str]) -> NDArray[np.bool_]:
     return affects
 
 
-def split_blocks(text: str) -> list[str]:
+def split_blocks(text: bytes) -> list[bytes]:
     """Return a text's blocks, which joined by newlines are the text again."""
-    lines = text.split("\n")
+    lines = text.split(b"\n")
     blocks = []
     start, state = 0, CLOSED
     for end, (line, affects) in enumerate(zip(lines, affects_blocks(lines), strict=True), 1):
         if affects:
             state = advance(state, line)
         if state == CLOSED or end == len(lines):
-            blocks.append("\n".join(lines[start:end]))
+            blocks.append(b"\n".join(lines[start:end]))
             start = end
     return blocks

@@ -23,10 +23,23 @@ def split_redirect(text: bytes, site: Site) -> tuple[Title | None, bytes] | None
     return title, text[match.end() :]
 
 
+def redirect_opening(site: Site) -> re.Pattern[bytes]:
+    """Return a pattern that matches the first line of every redirect, and few others."""
+    return _opening_pattern(site.language_facts.code)
+
+
+@lru_cache(maxsize=64)
+def _opening_pattern(code: str) -> re.Pattern[bytes]:
+    return re.compile(rf"\s*+(?:{_keywords(code)}|\Z)".encode())
+
+
 @lru_cache(maxsize=64)
 def _redirect_pattern(code: str) -> re.Pattern[bytes]:
-    words = "|".join(map(_in_any_case, find_language(code).listed("redirect")))
-    return re.compile(rf"\s*+(?:{words})\s*+:?\s*+\[\[(.*?)\]\]".encode())
+    return re.compile(rf"\s*+(?:{_keywords(code)})\s*+:?\s*+\[\[(.*?)\]\]".encode())
+
+
+def _keywords(code: str) -> str:
+    return "|".join(map(_in_any_case, find_language(code).listed("redirect")))
 
 
 def _in_any_case(word: str) -> str:

@@ -44,10 +44,10 @@ class Content:
     words: Counter[str]
 
 
-def scan_blocks(blocks: list[str], site: Site) -> Scanned:
+def scan_blocks(blocks: list[bytes], site: Site) -> Scanned:
     """Scan many blocks at once. Each is read as if it stood alone."""
     link_reader, template_reader = _readers(site)
-    buffer = _prepare(map(str.encode, blocks), link_reader)
+    buffer = _prepare(blocks, link_reader)
     links, categories = link_reader.read(buffer)
     templates = template_reader.read(buffer)
     words = find_words(strip_markup(buffer.remainder()))
@@ -61,7 +61,7 @@ def scan(text: str, site: Site) -> Content:
     Counter({Link(target='Cat', anchor='cats', has_fragment=False): 1})
     """
     redirect, body = _redirect_and_body(text, site)
-    scanned = scan_blocks([body.decode()], site)
+    scanned = scan_blocks([body], site)
     return Content(
         redirect=redirect,
         links=scanned.links.counts(),

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from psycopg.types.json import Jsonb
 
-from wikisr.dump import DumpFile
+from wikisr.dump.file import DumpFile
 from wikisr.errors import DatabaseError
 from wikisr.history.coverage import Source
 from wikisr.store.database import Session

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from psycopg.types.json import Jsonb
 
-from wikisr.history import arrays
+from wikisr.dump import arrays
 from wikisr.history.facts import Intervals
 from wikisr.history.intervals import join_adjacent
 from wikisr.store.binary import Column, copy, integer_arrays

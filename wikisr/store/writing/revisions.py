@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wikisr.dump import Revision
-from wikisr.history.arrays import offsets_of, owners_of
-from wikisr.history.lines import pool_texts
+from wikisr.dump.arrays import offsets_of, owners_of
+from wikisr.dump.revision import Revision
 from wikisr.history.moves import Landmark
+from wikisr.history.pooling import pool_texts
 from wikisr.history.portions import portions
 from wikisr.store.binary import Column, copy, integer_arrays, timestamps
 from wikisr.store.database import Session

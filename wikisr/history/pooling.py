@@ -1,0 +1,46 @@
+"""Texts as ranges of a stream that holds each page's distinct lines once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from wikisr.dump.arrays import Ints, factorize, offsets_of, to_arrow
+from wikisr.dump.lines import Lines, Text
+
+
+@dataclass(frozen=True)
+class PooledTexts:
+    """Text `i` joins `stream[start:end]` for each of `ranges[offsets[i]:offsets[i + 1]]`."""
+
+    stream: memoryview
+    ranges: Ints
+    offsets: Ints
+
+
+def pool_texts(texts: Sequence[Text], page_numbers: Ints) -> PooledTexts:
+    """Keep each page's distinct lines once. `page_numbers` says whose each text is."""
+    lines = Lines.of(texts)
+    line_count, lengths = len(lines.table), lines.line_lengths()
+    identities = np.repeat(page_numbers.astype(np.int64) * 2 * line_count, np.diff(lines.offsets))
+    # A blank line counts as part of the line before it; sharing it would cut every range in two.
+    blanks = np.flatnonzero((lengths == 1).take(lines.codes))
+    identities += lines.codes
+    identities[blanks] += line_count + lines.codes[blanks - 1] - lines.codes[blanks]
+    distinct, places = factorize(to_arrow(identities))
+
+    pooled_codes = np.zeros(len(distinct), np.int32)
+    pooled_codes[places] = lines.codes
+    stream = b"\n".join([*map(lines.table.__getitem__, pooled_codes.tolist()), b""])
+    byte_offsets = offsets_of(lengths[pooled_codes])
+
+    starts_range = np.diff(places, prepend=places[:1]) != 1
+    starts_range[lines.offsets[:-1]] = True
+    first_lines = np.flatnonzero(starts_range)
+    last_lines = np.append(first_lines[1:], len(places)) - 1
+    ranges = np.column_stack(
+        [byte_offsets[places[first_lines]], byte_offsets[places[last_lines] + 1]]
+    )
+    offsets = np.searchsorted(first_lines, lines.offsets)
+    ranges[offsets[1:] - 1, 1] -= 1  # no newline follows a text's last line
+    return PooledTexts(memoryview(stream), ranges, offsets)
