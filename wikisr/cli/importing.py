@@ -50,7 +50,9 @@ def command(
     Files may be plain XML, bz2, gz, xz, zstd or 7z. Run the same command again to resume.
     """
     from wikisr.api.importing import run_import
+    from wikisr.importer.memory import keep_freed_memory
 
+    keep_freed_memory()
     result = run_import(sources, wiki, url, namespaces=namespaces or None, **more)
 
     # Only now, so that the import's workers start sooner.

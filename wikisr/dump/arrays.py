@@ -24,14 +24,17 @@ def owners_of(offsets: Ints) -> Ints:
 
 
 def binary_slices(data: bytes | NDArray[Any], offsets: Ints) -> pa.Array:
-    buffers = [None, pa.py_buffer(offsets.astype(np.int64)), pa.py_buffer(data)]
+    buffers = [None, pa.py_buffer(np.ascontiguousarray(offsets, np.int64)), pa.py_buffer(data)]
     return pa.Array.from_buffers(pa.large_binary(), len(offsets) - 1, buffers)
+
+
+def binary_array(values: Sequence[bytes]) -> pa.Array:
+    return binary_slices(b"".join(values), offsets_of(np.fromiter(map(len, values), np.int64)))
 
 
 def text_array(values: Sequence[str]) -> pa.Array:
     """Return the values as UTF-8, in a binary array."""
-    encoded = list(map(str.encode, values))
-    return binary_slices(b"".join(encoded), offsets_of(list(map(len, encoded))))
+    return binary_array(list(map(str.encode, values)))
 
 
 def to_strings(values: pa.Array) -> list[str]:

@@ -20,6 +20,8 @@ from wikisr.errors import DumpError, UsageError
 from wikisr.wikitext import Site
 
 _SAMPLE_BYTES = 1 << 17
+# Between the small reads of `hashlib.file_digest`, a thread would mostly wait for its turn.
+_DIGEST_BYTES = 1 << 24
 _HIDDEN_TEXT = re.compile(rb'<text [^>]*(?:deleted=|bytes="-1")')
 
 
@@ -45,11 +47,14 @@ class DumpFile:
 
     def checksum(self) -> str:
         """Return the SHA-256 of the file as it is on disk."""
+        digest = hashlib.sha256()
         try:
             with self.path.open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
+                while data := file.read(_DIGEST_BYTES):
+                    digest.update(data)
         except OSError as error:
             raise unreadable(self.path, error) from error
+        return digest.hexdigest()
 
     def batches(self, size: int = BATCH_BYTES) -> Generator[Batch, None, None]:
         """Yield the pages' XML in batches of about `size` bytes, cut alike in every format."""

@@ -13,7 +13,7 @@ from wikisr.dump.lines import Lines, Text
 class PooledTexts:
     """Text `i` joins `stream[start:end]` for each of `ranges[offsets[i]:offsets[i + 1]]`."""
 
-    stream: memoryview
+    stream: bytes
     ranges: Ints
     offsets: Ints
 
@@ -43,4 +43,4 @@ def pool_texts(texts: Sequence[Text], page_numbers: Ints) -> PooledTexts:
     )
     offsets = np.searchsorted(first_lines, lines.offsets)
     ranges[offsets[1:] - 1, 1] -= 1  # no newline follows a text's last line
-    return PooledTexts(memoryview(stream), ranges, offsets)
+    return PooledTexts(stream, ranges, offsets)

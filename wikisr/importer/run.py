@@ -53,11 +53,11 @@ def import_files(
     name = options.wiki or re.sub(r"\W+", "_", dumps[0].site.name).strip("_")[:50] or "wiki"
     size = sum(dump.size for dump in dumps)
     sample = [dump.checksum() for dump in dumps] if options.is_sample else []
-    # Checksums are taken ahead, while the workers start or read the file before. Unlike an
+    # Checksums are taken ahead, while the wiki is created or the file before is read. Unlike an
     # executor's, this pool's thread does not hold up Ctrl-C.
-    with ThreadPool(1) as ahead:
+    with _workers(options, size) as workers, ThreadPool(1) as ahead:
         checksums = ahead.imap(DumpFile.checksum, dumps)
-        with _importing(database, name, options, size, sample) as reading:
+        with _importing(database, name, workers, options, size, sample) as reading:
             for dump, checksum in zip(dumps, checksums, strict=True):
                 reading.add(dump, checksum)
     return ImportResult(name, reading.revisions_read, time.perf_counter() - started)
@@ -69,7 +69,10 @@ def import_release(
     """Download a dump and import it part by part. Parts that are stored already are not fetched."""
     started = time.perf_counter()
     name = options.wiki or release.wiki
-    with _importing(database, name, options, release.size) as reading:
+    with (
+        _workers(options, release.size) as workers,
+        _importing(database, name, workers, options, release.size) as reading,
+    ):
         paths = release.fetch(
             skip=lambda part: reading.keep_if_read(part.name, part.size, release.kind),
             discard=discard,
@@ -85,11 +88,16 @@ def import_release(
 
 @contextmanager
 def _importing(
-    database: Database, name: str, options: ImportOptions, size: int, sample: Sequence[str] = ()
+    database: Database,
+    name: str,
+    workers: Workers,
+    options: ImportOptions,
+    size: int,
+    sample: Sequence[str] = (),
 ) -> Iterator["Reading"]:
     """Hold the wiki while files are added, and publish it if they all were."""
     schema.check_name(name)
-    with _workers(options, size) as workers, database.session(name, private=True) as session:
+    with database.session(name, private=True) as session:
         # Imported only now, so that the workers start up meanwhile.
         from wikisr.importer.reading import Reading
 

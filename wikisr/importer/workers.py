@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import multiprocessing
 import os
 import signal
 import sys
@@ -23,15 +24,12 @@ from importlib import import_module
 from typing import Any
 
 from wikisr.errors import MissingExtraError, UsageError, WikisrError
+from wikisr.importer.memory import keep_freed_memory
 
 # More workers than this outrun one process that unpacks and cuts the file.
 MOST_DEFAULT_WORKERS = 8
 # Workers are parallel already; the libraries' own threads would only compete with them.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-# Each batch frees tens of megabytes, which glibc would hand back and then fault in again.
-_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(128 << 20)}
-# A batch makes many small objects and next to no cycles.
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 # On Windows, also how long a worker outlives an importer that was killed.
 _IDLE_SECONDS = 20
 _WATCH_SECONDS = 0.5
@@ -87,12 +85,13 @@ def local_pool(count: int | None) -> Iterator[Workers]:
     # loky replaces workers that idled or grew, which is nothing for a user to act on.
     warnings.filterwarnings("ignore", "A worker (stopped|was restarted)", module="loky")
     count = count or min(loky.cpu_count(), MOST_DEFAULT_WORKERS)
+    # A fork need not load the libraries again, but is safe only where no other thread runs.
+    start: dict[str, Any] = {"timeout": _IDLE_SECONDS, "env": _ONE_THREAD}
+    if sys.platform == "linux" and threading.active_count() == 1:
+        import_module("wikisr.importer.tasks")
+        start = {"context": multiprocessing.get_context("fork")}
     executor = loky.ProcessPoolExecutor(
-        count,
-        timeout=_IDLE_SECONDS,
-        initializer=_prepare_worker,
-        initargs=(os.getpid(),),
-        env=_ONE_THREAD | _KEEP_MEMORY,
+        count, initializer=_prepare_worker, initargs=(os.getpid(),), **start
     )
     try:
         with _ctrl_c_held():
@@ -151,7 +150,7 @@ def _prepare_worker(importer_id: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the importer stops its workers itself
     if sys.platform != "win32":
         threading.Thread(target=_exit_after, args=(importer_id,), daemon=True).start()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    keep_freed_memory()
     import_module("wikisr.importer.tasks")
     gc.freeze()
 

@@ -1,7 +1,6 @@
 """Packed facts: staged by each batch, then merged into one row a key and group of batches."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +11,8 @@ from psycopg.types.json import Jsonb
 from wikisr.dump import arrays
 from wikisr.history.facts import Intervals
 from wikisr.history.intervals import join_adjacent
-from wikisr.store.binary import Column, copy, integer_arrays
 from wikisr.store.database import Session
+from wikisr.store.writing.copying import Column, byte_strings, copy, integer_arrays, integers, texts
 from wikisr.store.writing.ledger import PACKED_TABLES
 from wikisr.times import POSTGRES_EPOCH
 from wikisr.wikitext import Site, fold
@@ -44,14 +43,13 @@ def stage(session: Session, batch_id: int, tables: Mapping[str, Intervals]) -> N
         for table, intervals in tables.items()
         for part, packed in _pack(intervals, _PARTS[table])
     ]
-    columns: dict[str, Column] = {
-        "table_name": ("text", [row[0] for row in rows]),
-        "part": ("int4", [row[1] for row in rows]),
-        "interval_count": ("int4", [row[2] for row in rows]),
-        "data": ("bytea", [row[3] for row in rows]),
-        "batch_id": ("int4", repeat(batch_id)),
+    columns = {
+        "table_name": texts([row[0] for row in rows]),
+        "part": integers([row[1] for row in rows]),
+        "interval_count": integers([row[2] for row in rows]),
+        "data": byte_strings(arrays.binary_array([row[3] for row in rows])),
     }
-    copy(session, "staged", columns)
+    copy(session, "staged", batch_id, columns)
 
 
 def plan_merges(session: Session) -> list[Merge]:
@@ -94,14 +92,13 @@ def merge(session: Session, task: Merge, site: Site) -> None:
         intervals, offsets = join_adjacent(intervals, offsets)
 
     for first in range(0, len(key_order), _KEYS_A_COPY):
-        keys = arrays.to_strings(arrays.take(distinct, key_order[first : first + _KEYS_A_COPY]))
+        keys = arrays.take(distinct, key_order[first : first + _KEYS_A_COPY])
         borders = offsets[first : first + _KEYS_A_COPY + 1]
         held = intervals[borders[0] : borders[-1]]
         columns = _key_columns(task.table, keys, site)
-        columns["batch_id"] = ("int4", repeat(task.last_batch))
         for number, name in enumerate(_ARRAYS):
             columns[name] = integer_arrays(held[:, number], borders - borders[0])
-        copy(session, task.table, columns)
+        copy(session, task.table, task.last_batch, columns)
 
 
 def remove_pages(session: Session, page_ids: Sequence[int], before_batch: int) -> None:
@@ -153,14 +150,17 @@ def _serialize(packed: pa.RecordBatch) -> tuple[int, bytes]:
     return interval_count, sink.getvalue().to_pybytes()
 
 
-def _key_columns(table: str, keys: list[str], site: Site) -> dict[str, Column]:
+def _key_columns(table: str, keys: pa.Array, site: Site) -> dict[str, Column]:
     if table == "word":
-        return {"term": ("text", keys), "stem": ("text", site.language_facts.stem(keys))}
+        stems = site.language_facts.stem(arrays.to_strings(keys))
+        return {"term": byte_strings(keys), "stem": byte_strings(arrays.text_array(stems))}
     if table == "anchor":
-        targets, _, anchors = zip(*(key.partition("|") for key in keys), strict=True)
+        targets, _, anchors = zip(
+            *(key.partition("|") for key in arrays.to_strings(keys)), strict=True
+        )
         return {
-            "target_title": ("text", targets),
-            "anchor": ("text", anchors),
-            "folded_anchor": ("text", map(fold, anchors)),
+            "target_title": texts(targets),
+            "anchor": texts(anchors),
+            "folded_anchor": texts(list(map(fold, anchors))),
         }
-    return {"name": ("text", keys)}
+    return {"name": byte_strings(keys)}

@@ -2,19 +2,29 @@
 
 import json
 from collections.abc import Sequence
-from itertools import count, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from wikisr.dump.arrays import offsets_of, owners_of
+from wikisr.dump.arrays import binary_slices, offsets_of, owners_of
 from wikisr.dump.revision import Revision
 from wikisr.history.moves import Landmark
 from wikisr.history.pooling import pool_texts
 from wikisr.history.portions import portions
-from wikisr.store.binary import Column, copy, integer_arrays, timestamps
 from wikisr.store.database import Session
 from wikisr.store.texts import CHUNK_BYTES
+from wikisr.store.writing.copying import (
+    Column,
+    bigints,
+    booleans,
+    byte_strings,
+    copy,
+    integer_arrays,
+    integers,
+    optional_numbers,
+    texts,
+    timestamps,
+)
 from wikisr.wikitext import Title
 
 _RANGES_A_ROW = 1024
@@ -45,26 +55,25 @@ def published_pages(session: Session, page_ids: Sequence[int]) -> set[int]:
 
 
 def append_pieces(session: Session, batch_id: int, pieces: Sequence[Piece]) -> None:
-    columns: dict[str, Column] = {
-        "page_id": ("int4", [piece.page_id for piece in pieces]),
-        "batch_id": ("int4", repeat(batch_id)),
-        "namespace": ("int4", [piece.title.namespace for piece in pieces]),
-        "title": ("text", [piece.title.text for piece in pieces]),
-        "revision_count": ("int4", [len(piece.revisions) for piece in pieces]),
-        "first_revision_id": ("int8", [piece.revisions[0].id for piece in pieces]),
+    columns = {
+        "page_id": integers([piece.page_id for piece in pieces]),
+        "namespace": integers([piece.title.namespace for piece in pieces]),
+        "title": texts([piece.title.text for piece in pieces]),
+        "revision_count": integers([len(piece.revisions) for piece in pieces]),
+        "first_revision_id": bigints([piece.revisions[0].id for piece in pieces]),
         "newest_time": timestamps([piece.revisions[-1].time for piece in pieces]),
-        "parent_id": ("int8", [piece.revisions[0].parent_id or 0 for piece in pieces]),
-        "is_kept": ("bool", [piece.is_kept for piece in pieces]),
-        "is_derived": ("bool", [piece.is_derived for piece in pieces]),
-        "landmarks": ("text", [json.dumps(piece.landmarks) for piece in pieces]),
+        "parent_id": bigints([piece.revisions[0].parent_id or 0 for piece in pieces]),
+        "is_kept": booleans([piece.is_kept for piece in pieces]),
+        "is_derived": booleans([piece.is_derived for piece in pieces]),
+        "landmarks": texts([json.dumps(piece.landmarks) for piece in pieces]),
     }
-    copy(session, "piece", columns)
+    copy(session, "piece", batch_id, columns)
 
     kept = [(piece.page_id, revision) for piece in pieces for revision in piece.kept]
     known = [item for item in kept if item[1].text is not None]
-    texts = _TextWriter(session, batch_id)
+    writer = _TextWriter(session, batch_id)
     for portion in portions(known, lambda item: len(item[1].text or b"")):
-        _append_revisions(session, batch_id, portion, texts.append(portion))
+        _append_revisions(session, batch_id, portion, writer.append(portion))
     if unknown := [item for item in kept if item[1].text is None]:
         _append_revisions(session, batch_id, unknown, {})
 
@@ -74,18 +83,17 @@ def _append_revisions(
 ) -> None:
     page_ids, revisions = zip(*owned, strict=True)
     field = dict(zip(Revision._fields, zip(*revisions, strict=True), strict=True))
-    columns: dict[str, Column] = {
-        "revision_id": ("int8", field["id"]),
-        "page_id": ("int4", page_ids),
-        "batch_id": ("int4", repeat(batch_id)),
+    columns = {
+        "revision_id": bigints(field["id"]),
+        "page_id": integers(page_ids),
         "timestamp": timestamps(field["time"]),
-        "contributor": ("text", field["contributor"]),
-        "contributor_id": ("int8", field["contributor_id"]),
-        "comment": ("text", field["comment"]),
-        "is_minor": ("bool", field["minor"]),
-        "is_wikitext": ("bool", field["is_wikitext"]),
+        "contributor": texts(field["contributor"]),
+        "contributor_id": optional_numbers(field["contributor_id"], size=8),
+        "comment": texts(field["comment"]),
+        "is_minor": booleans(field["minor"]),
+        "is_wikitext": booleans(field["is_wikitext"]),
     }
-    copy(session, "revision", columns | places)
+    copy(session, "revision", batch_id, columns | places)
 
 
 class _TextWriter:
@@ -97,11 +105,12 @@ class _TextWriter:
 
     def append(self, owned: Sequence[_Owned]) -> dict[str, Column]:
         """Store the texts, and return the columns of `revision` that lead to them."""
-        texts = [revision.text or b"" for _, revision in owned]
-        pooled = pool_texts(texts, np.array([page_id for page_id, _ in owned]))
+        contents = [revision.text or b"" for _, revision in owned]
+        pooled = pool_texts(contents, np.array([page_id for page_id, _ in owned]))
         starts = range(0, len(pooled.stream), CHUNK_BYTES)
-        chunks = (pooled.stream[start : start + CHUNK_BYTES] for start in starts)
-        self._copy("text_chunk", self._chunk_count, data=("bytea", chunks))
+        chunks = binary_slices(pooled.stream, np.array([*starts, len(pooled.stream)]))
+        numbers = integers(self._chunk_count + np.arange(len(starts)))
+        self._copy("text_chunk", number=numbers, data=byte_strings(chunks))
 
         # A row holds whole revisions: those whose ranges start in the same stretch.
         _, sizes = np.unique(pooled.offsets[:-1] // _RANGES_A_ROW, return_counts=True)
@@ -109,18 +118,17 @@ class _TextWriter:
         borders = 2 * pooled.offsets
         row_borders = borders[offsets_of(sizes)]
         ranges = pooled.ranges.ravel() + self._chunk_count * CHUNK_BYTES
-        self._copy("range_chunk", self._row_count, ranges=integer_arrays(ranges, row_borders))
-        places: dict[str, Column] = {
-            "byte_count": ("int4", map(len, texts)),
-            "range_chunk": ("int4", (row_of_text + self._row_count).tolist()),
-            "first_range": ("int4", (borders[:-1] - row_borders[row_of_text] + 1).tolist()),
-            "last_range": ("int4", (borders[1:] - row_borders[row_of_text]).tolist()),
+        numbers = integers(self._row_count + np.arange(len(sizes)))
+        self._copy("range_chunk", number=numbers, ranges=integer_arrays(ranges, row_borders))
+        places = {
+            "byte_count": integers(list(map(len, contents))),
+            "range_chunk": integers(row_of_text + self._row_count),
+            "first_range": integers(borders[:-1] - row_borders[row_of_text] + 1),
+            "last_range": integers(borders[1:] - row_borders[row_of_text]),
         }
         self._chunk_count += len(starts)
         self._row_count += len(sizes)
         return places
 
-    def _copy(self, table: str, first_number: int, **columns: Column) -> None:
-        columns["batch_id"] = ("int4", repeat(self._batch_id))
-        columns["number"] = ("int4", count(first_number))
-        copy(self._session, table, columns)
+    def _copy(self, table: str, **columns: Column) -> None:
+        copy(self._session, table, self._batch_id, columns)
