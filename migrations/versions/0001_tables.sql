@@ -226,23 +226,26 @@ create table anchor (
 create index on anchor (target_title);
 create index on anchor (folded_anchor);
 
--- One number a page: 'articles', 'redirects' and 'categories' (each 1), and for articles their
--- 'links' and their 'words' (rounded).
-create table tally (
-    batch_id integer not null,
-    name text not null,
-    pages integer[] not null,
-    counts integer[] not null,
-    starts integer[] not null,
-    ends integer[] not null
-);
-
 alter table word alter pages set statistics 0, alter counts set statistics 0,
     alter starts set statistics 0, alter ends set statistics 0;
 alter table anchor alter pages set statistics 0, alter counts set statistics 0,
     alter starts set statistics 0, alter ends set statistics 0;
-alter table tally alter pages set statistics 0, alter counts set statistics 0,
-    alter starts set statistics 0, alter ends set statistics 0;
+
+-- One number a page: 'articles', 'redirects' and 'categories' (each 1), and for articles their
+-- 'links' and their 'words' (rounded). A row's intervals start at about the same time and end at
+-- about the same time, so a sum at one time needs only the totals of most rows.
+create table tally (
+    total bigint not null,
+    number integer generated always as identity primary key,
+    batch_id integer not null,
+    first_start integer not null,
+    last_start integer not null,
+    first_end integer not null,
+    last_end integer not null,
+    name text not null,
+    intervals bytea not null  -- page, count, start and end, as little-endian 32-bit integers
+);
+alter table tally alter intervals set storage external, alter intervals set statistics 0;
 
 ------------------------------------------------------------- Facts across pages, set on publishing
 
@@ -281,6 +284,18 @@ create table page_flag (
     during tstzmultirange not null,
     primary key (flag, page_id)
 );
+
+-- One row, for every category that ever had a page or a subcategory. The last three columns hold
+-- big-endian 32-bit integers: the two that are named, a start and an end, and so on.
+create table category_history (
+    titles text not null,  -- sorted, a line each; a category's number is its line's, from 0
+    has_maintenance_name bytea,  -- a byte each
+    pages bytea not null,  -- category, page id
+    edges bytea not null,  -- category, parent
+    hidden bytea not null  -- page id, 1
+);
+alter table category_history alter titles set storage external,
+    alter pages set storage external, alter edges set storage external;
 
 -------------------------------------------------------------------------------------- Disposable
 

@@ -50,12 +50,12 @@ def test_an_empty_export_has_its_columns(wiki, tmp_path, ending):
 
 @pytest.mark.parametrize("ending", READERS)
 def test_a_failed_export_leaves_the_old_file(wiki, tmp_path, monkeypatch, ending):
-    def plain_text(text, site):
+    def plain_texts(texts, site):
         wiki.override("disambiguation", "Two", None)  # publishes anew, as an import would
-        return text
+        return texts
 
     monkeypatch.setattr(listings, "TEXTS_AT_ONCE", 1)
-    monkeypatch.setattr(listings, "plain_text", plain_text)
+    monkeypatch.setattr("wikisr.reader.pages.plain_texts", plain_texts)
     (path := tmp_path / f"out.{ending}").write_text("old")
     with pytest.raises(WikiChangedError):
         wiki.at().export("text", path)

@@ -64,7 +64,9 @@ def test_huge_pages_cut_into_pieces(clean, run):
 
 def test_work_cut_into_portions(clean, run, monkeypatch):
     monkeypatch.setattr("wikisr.history.portions.PORTION_BYTES", 300)
-    monkeypatch.setattr("wikisr.store.writing.packing._KEYS_A_COPY", 2)
+    monkeypatch.setattr("wikisr.store.writing.packing._INTERVALS_A_COPY", 12)
+    monkeypatch.setattr("wikisr.store.writing.staging._SMALL_IMPORT_BATCHES", 3)
+    monkeypatch.setattr("wikisr.store.writing.tallies._INTERVALS_A_ROW", 2)
     monkeypatch.setattr(
         "wikisr.store.writing.packing._INTERVALS_A_MERGE", dict.fromkeys(PACKED_TABLES, 200)
     )

@@ -43,7 +43,7 @@ def test_it_imports_whole(row, new_name, monkeypatch):
     texts = dict(rows(wiki, "select revision_id, md5(revision_text(revision_id)) from revision"))
     assert len(texts) == int(row["revisions"])
     assert texts == {
-        revision.id: None if revision.text is None else md5(bytes(revision.text)).hexdigest()
+        revision.id: None if revision.text is None else md5(revision.text).hexdigest()
         for page in DumpFile.open(path).pages()
         for revision in page.revisions
     }

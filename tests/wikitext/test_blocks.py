@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.wikitext.samples import ENGLISH, soup
 from wikisr.wikitext import CLOSED, State, advance, affects_blocks, scan_blocks, split_blocks
+from wikisr.wikitext.plain import plain_text, plain_texts
 
 thorough = settings(derandomize=True, max_examples=250, deadline=None, database=None)
 KINDS = ("words", "links", "categories", "templates")
@@ -76,3 +77,9 @@ def test_no_block_influences_its_neighbours(blocks):
         assert mentions.blocks.dtype == mentions.indexes.dtype == "int32"
         assert list(mentions.blocks) == sorted(mentions.blocks)
         assert Counter(mentions.keys) == Counter(set(in_order(mentions)))
+
+
+@settings(thorough, max_examples=150)
+@given(st.lists(soup, max_size=4))
+def test_plain_texts_are_the_same_together_as_alone(texts):
+    assert plain_texts(texts, ENGLISH) == [plain_text(text, ENGLISH) for text in texts]

@@ -30,7 +30,7 @@ def answered(request):
     with gzip.open(shared(f"mediawiki-answers/{name}.jsonl.gz")) as lines:
         answers = {answer["revision"]: answer for answer in map(json.loads, lines)}
     revisions = [
-        (dump.site.page_title(page.title, page.namespace), bytes(revision.text).decode(), answer)
+        (dump.site.page_title(page.title, page.namespace), revision.text.decode(), answer)
         for page in dump.pages()
         for revision in page.revisions
         if (answer := answers.get(revision.id))
@@ -82,7 +82,7 @@ def test_visible_words_are_mwparserfromhell_s():
     dump = DumpFile.open(shared("current/enwiki-topic-export-232.xml.bz2"))
     found, expected, common = 0, 0, 0
     for page in islice(dump.pages(), 100):
-        text = bytes(page.revisions[-1].text).decode()
+        text = page.revisions[-1].text.decode()
         ours, theirs = scan(text, dump.site).words, reference_words(text)
         found += ours.total()
         expected += theirs.total()

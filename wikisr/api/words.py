@@ -1,6 +1,7 @@
 """Words and pairs as users give them."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from typing import Any, TypeAlias
 
 from wikisr.api.page import Page
@@ -60,6 +61,8 @@ def as_pairs(pairs: Iterable[Any], wiki: str) -> list[Pair]:
 def _are_short_texts(rows: Iterable[Any]) -> bool:
     """Check thousands of pairs without a Python call for each."""
     try:
-        return max(map(len, map(str.encode, map("".join, rows))), default=0) <= MAX_TEXT_CHARACTERS
+        members = set(chain.from_iterable(rows))
+        is_short = len("".join(members).encode()) <= MAX_TEXT_CHARACTERS
     except (TypeError, UnicodeEncodeError):
         return False
+    return is_short or max(map(len, members)) <= MAX_TEXT_CHARACTERS

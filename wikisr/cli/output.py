@@ -59,8 +59,8 @@ def put_table(
     """Write a table, or its chunks, as CSV, or as JSON with `rows` and `manifest`."""
     import pandas as pd
 
-    from wikisr.display.files import write_whole
     from wikisr.display.tables import to_json, write_table
+    from wikisr.files import write_whole
 
     if not (as_json or (out and out.suffix.lower() == ".json")):
         write_table(table, out or sys.stdout)
@@ -85,6 +85,6 @@ def with_plain_dates(table: "pd.DataFrame") -> "pd.DataFrame":
 
 def put_figure(figure: "Figure", path: Path) -> None:
     from wikisr.display.figures import render
-    from wikisr.display.files import write_whole
+    from wikisr.files import write_whole
 
     write_whole(path, render(figure, "svg" if path.suffix.lower() == ".svg" else "png"))

@@ -11,10 +11,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from wikisr.display.files import whole_file
 from wikisr.display.tables import write_manifest, write_table
 from wikisr.errors import UsageError
 from wikisr.evaluation.manifest import build_manifest
+from wikisr.files import whole_file
 from wikisr.reader import Reader
 from wikisr.reader.listings import COLUMNS, read_listing
 from wikisr.store.database import Row

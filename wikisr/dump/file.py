@@ -13,7 +13,7 @@ from wikisr.dump.batches import BATCH_BYTES, Batch, cut_batches
 from wikisr.dump.find import unreadable
 from wikisr.dump.header import GET_PAGES, read_header
 from wikisr.dump.names import DumpName
-from wikisr.dump.pages import Page, read_batch
+from wikisr.dump.pages import Page, parse_batch
 from wikisr.dump.unpack import unpack
 from wikisr.dump.window import Window
 from wikisr.errors import DumpError, UsageError
@@ -66,12 +66,12 @@ class DumpFile:
             yield from cut_batches(window, size, self.path)
 
     def pages(self) -> Iterator[Page]:
-        """Yield the pages in the file's order. A huge page comes in several pieces."""
+        """Yield the pages in the file's order, texts as bytes. A huge page comes in several pieces."""
         for batch in self.batches():
-            yield from read_batch(batch)
+            yield from parse_batch(batch)
 
     def _check_content(self, sample: list[Batch]) -> None:
-        pages = [page for batch in sample for page in read_batch(batch)]
+        pages = [page for batch in sample for page in parse_batch(batch)]
         # A range of page ids can be empty, because all of its pages were deleted.
         if not sample and not self.name.is_part:
             raise DumpError(f"{self.path} is a dump without any page. {GET_PAGES}")

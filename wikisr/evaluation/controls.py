@@ -20,7 +20,7 @@ from wikisr.measures import Measure
 from wikisr.measures.bags import Bag, keywords
 from wikisr.measures.base import Scores
 from wikisr.reader import Article, Pair, Reader, Word
-from wikisr.wikitext import plain_text, words
+from wikisr.wikitext import words
 
 MIN_CONTROLS = 20  # covered ones, below which no percentile is given
 MAX_CONTROLS = 10_000
@@ -165,8 +165,8 @@ def _vocabularies(reader: Reader, page_ids: Sequence[int]) -> list[frozenset[str
     revisions, site = shown_revisions(reader, page_ids), reader.site
 
     def read(new: list[int]) -> dict[int, frozenset[str]]:
-        texts = reader.pages.texts(page for page in revisions if revisions[page] in new)
-        found = {revisions[page]: words(plain_text(text, site)) for page, text in texts}
+        texts = reader.pages.plain_texts(page for page in revisions if revisions[page] in new)
+        found = {revisions[page]: words(text) for page, text in texts}
         return {
             revision: frozenset(term for term in terms if not any(map(str.isdigit, term)))
             - site.language_facts.stop_words

@@ -16,8 +16,10 @@ from wikisr.evaluation.datasets import DatasetSource, WordPairs, load_word_pairs
 from wikisr.evaluation.manifest import Manifest, build_manifest
 from wikisr.evaluation.plan import several
 from wikisr.evaluation.statistics import Correlation, Floats, correlate
+from wikisr.files import write_whole
 from wikisr.measures import MEASURE_NAMES, Measure, MeasureLike, get_measure
 from wikisr.reader import Pair, Reader
+from wikisr.wikitext.mentions import number
 
 _FORMAT = "wikisr regression 1"
 
@@ -47,13 +49,7 @@ class Regression(Measure):
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON: numbers, and the names and options of its measures."""
         saved = {"format": _FORMAT, "training": self.training, "model": self.model.to_dict()}
-        text = json.dumps(saved, default=str)
-        try:
-            Path(path).expanduser().write_text(text + "\n", encoding="utf-8")
-        except OSError as error:
-            raise UsageError(
-                f"Cannot write {path}: {error.strerror}. Choose another path."
-            ) from error
+        write_whole(Path(path), f"{json.dumps(saved, default=str)}\n".encode())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], own: Sequence[Measure] = ()) -> "Regression":
@@ -130,12 +126,11 @@ def score_columns(reader: Reader, measures: Sequence[Measure], pairs: Sequence[P
 
 def pair_groups(dataset: WordPairs) -> svr.Groups:
     """Number the distinct pairs. WS-353 has money-cash twice, and bank-money in both orders."""
-    numbers: dict[frozenset[str], int] = {}
     unordered = (frozenset(word.casefold() for word in pair) for pair in dataset.pairs)
-    groups = np.array([numbers.setdefault(pair, len(numbers)) for pair in unordered])
-    if len(numbers) < svr.FEWEST_PAIRS:
+    distinct, groups = number(unordered)
+    if len(distinct) < svr.FEWEST_PAIRS:
         raise DatasetError(
-            f"{dataset.title} has {len(numbers)} different pairs. "
+            f"{dataset.title} has {len(distinct)} different pairs. "
             f"A regression needs at least {svr.FEWEST_PAIRS}, and hundreds to be useful."
         )
     return groups

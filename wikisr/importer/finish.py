@@ -12,6 +12,7 @@ from wikisr.importer.workers import Workers
 from wikisr.progress import progress_bar
 from wikisr.store.database import Session
 from wikisr.store.writing import flags, ledger, packing, pieces, publishing
+from wikisr.store.writing.category_history import pack_categories
 from wikisr.store.writing.outlook import Outlook, Span, changed_spans, record_spans, survey
 from wikisr.times import format_time
 
@@ -47,6 +48,7 @@ def finish(session: Session, job: Job, workers: Workers, sources: Sequence[Sourc
         publishing.settle_titles(session)
         publishing.follow_redirects(session)
         flags.flag_pages(session, site)
+        pack_categories(session, site)
         publishing.record_coverage(session, periods)
         record_spans(session, outlook)
         ledger.declare(session, sources)

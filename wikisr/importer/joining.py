@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from wikisr.errors import DumpError
 from wikisr.history.coverage import Standing
 from wikisr.history.moves import Landmark, Naming, recover_titles
-from wikisr.history.portions import portions
 from wikisr.importer import tasks
 from wikisr.importer.job import Job
 from wikisr.importer.workers import Workers
+from wikisr.portions import portions
 from wikisr.progress import progress_bar
 from wikisr.store.database import Session
 from wikisr.store.writing import ledger, pieces

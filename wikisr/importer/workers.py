@@ -34,6 +34,8 @@ _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM
 _IDLE_SECONDS = 20
 _WATCH_SECONDS = 0.5
 _CONNECT_SECONDS = 10
+# More than a cluster has workers, since these may join at any time. Its tasks carry no text.
+_CLUSTER_TASKS = 10_000
 
 log = logging.getLogger("wikisr")
 
@@ -120,8 +122,7 @@ def dask_cluster(address: str) -> Iterator[Workers]:
         with client:
             if not client.nthreads():  # type: ignore[no-untyped-call]
                 log.warning("Waiting for a worker to join the Dask scheduler at %s.", address)
-            # No task carries data, so the scheduler may as well hold all of them.
-            yield Workers(client.get_executor(pure=False), capacity=10_000)  # type: ignore[no-untyped-call]
+            yield Workers(client.get_executor(pure=False), capacity=_CLUSTER_TASKS)  # type: ignore[no-untyped-call]
     except KilledWorker:
         raise WikisrError(
             "Dask workers kept dying on one task. Give them more memory and run the same import "

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from wikisr.measures.vectors import Rows, sparse_rows
 from wikisr.reader import Article, Reader, Word
-from wikisr.wikitext import plain_text, words
+from wikisr.wikitext import words
 
 Bag = Counter[str]
 Spellings = NDArray[np.int64]
@@ -28,8 +28,8 @@ def bags_of(reader: Reader, members: Sequence[Word]) -> list[Bag]:
     def read(page_ids: list[int]) -> dict[int, Bag]:
         articles = [row.id for row in reader.pages.rows(page_ids).values() if row.is_article]
         found = {page_id: Bag() for page_id in page_ids}
-        for page_id, text in reader.pages.texts(articles):
-            found[page_id].update(words(plain_text(text, reader.site)))
+        for page_id, text in reader.pages.plain_texts(articles):
+            found[page_id].update(words(text))
         return found
 
     pinned = reader.cached_each("bag", (w.id for w in members if isinstance(w, Article)), read)

@@ -1,7 +1,7 @@
 """Gloss (Lesk 1986): articles are related if they use the same words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from wikisr.measures.base import Explanation, Scores, largest_first
 from wikisr.measures.senses import ArticleMeasure, ArticlePair
 from wikisr.measures.vectors import number_pairs, paired_sums
 from wikisr.reader import Reader
-from wikisr.wikitext import first_paragraph, plain_text, words
+from wikisr.wikitext import first_paragraph, words
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,15 +52,20 @@ class Gloss(ArticleMeasure):
 
     def _glosses(self, reader: Reader, articles: Sequence[int]) -> list[Counter[str]]:
         def read(new: list[int]) -> dict[int, Counter[str]]:
-            return {page: self._gloss(reader, text) for page, text in reader.pages.texts(new)}
+            return {page: self._gloss(reader, text) for page, text in self._texts(reader, new)}
 
         kind = "gloss", self.first_paragraph, self.stop_words, self.stem
         found = reader.cached_each(kind, articles, read)
         return [found[article] for article in articles]
 
+    def _texts(self, reader: Reader, articles: list[int]) -> Iterator[tuple[int, str]]:
+        if not self.first_paragraph:
+            return reader.pages.plain_texts(articles)
+        return ((page, first_paragraph(t, reader.site)) for page, t in reader.pages.texts(articles))
+
     def _gloss(self, reader: Reader, text: str) -> Counter[str]:
         language = reader.site.language_facts
-        found = words((first_paragraph if self.first_paragraph else plain_text)(text, reader.site))
+        found = words(text)
         if not self.stop_words:
             found = [word for word in found if word not in language.stop_words]
         return Counter(language.stem(found) if self.stem else found)

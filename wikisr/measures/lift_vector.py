@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wikisr.measures.bags import Bag, bags_of, keywords
@@ -42,7 +41,7 @@ class LiftVector(WordVectorMeasure):
 
     def weigh(self, reader: Reader, tf: csr_array) -> csr_array:
         lengths = reader.words.article_lengths()
-        share_of_all = row_values(tf.sum(axis=1), tf) / lengths.words.sum()
+        share_of_all = row_values(tf.sum(axis=1), tf) / reader.tallies.totals(["words"])[0]
         weights = _weights(tf.data / lengths.words[lengths.places(tf.indices)], share_of_all)
         vectors = csr_array((weights, tf.indices, tf.indptr), tf.shape)
         vectors.data /= row_values(np.sqrt(vectors.power(2).sum(axis=1)), vectors)
@@ -58,7 +57,7 @@ class LiftVector(WordVectorMeasure):
         meet = np.flatnonzero(scores)
         c, a, b = scores[meet], left[meet], right[meet]
         lengths = np.sqrt(rows.squares[a] * rows.squares[b])
-        x = rows.sums[a] * rows.sums[b] / lengths / len(reader.words.article_lengths().pages)
+        x = rows.sums[a] * rows.sums[b] / lengths / reader.article_count
         scores[meet] = _against_chance(c, x)
         return scores
 
@@ -77,14 +76,11 @@ def _against_chance(c: Scores, x: Scores) -> Scores:
 
 
 def _follow(reader: Reader, pairs: list[list[Postings]], seconds: Seconds) -> list[Scores]:
-    lengths = reader.words.lengths()
-    borders = np.searchsorted(seconds, [lengths.starts, lengths.ends])
-
-    def total(amounts: NDArray[np.int32] | None) -> Scores:
-        gained, lost = (np.bincount(times, amounts, len(seconds) + 1) for times in borders)
-        return np.cumsum((gained - lost)[:-1], dtype=np.float64)
-
-    words, articles = total(lengths.counts), total(None)
+    if not pairs:
+        return []
+    words, articles = (reader.tallies.over_time(name, seconds) for name in ("words", "articles"))
+    needed = np.concatenate([postings.pages for pair in pairs for postings in pair])
+    lengths = reader.tallies.of_pages("words", needed)
     return [_follow_pair(pair, lengths, seconds, words, articles) for pair in pairs]
 
 

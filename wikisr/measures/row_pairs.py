@@ -9,9 +9,10 @@ from scipy.sparse import csr_array, vstack
 
 from wikisr.measures.base import Scores
 from wikisr.measures.vectors import Rows, bounded_slices, cosines_from, paired_sums, row_values
+from wikisr.reader.ids import distinct
 
 _LONG_ROW = 400  # from here on, a Python step for each pair costs less than it saves
-_MOST_BITS = 1 << 29
+_MOST_BITS = 1 << 30
 _ELEMENTS_IN_CACHE = 50_000
 _WIPING_SPEED = 16  # zeroing a whole row, against zeroing single elements
 
@@ -35,7 +36,7 @@ class RowPairs:
     def of(cls, *matrices: csr_array) -> "RowPairs":
         """Take the rows of these matrices, whose columns may be page ids."""
         matrix = vstack(matrices, format="csr") if len(matrices) > 1 else matrices[0]
-        columns = np.unique(matrix.indices)
+        columns = distinct(matrix.indices)
         places = np.searchsorted(columns, matrix.indices)
         shape = matrix.shape[0], len(columns) + 1
         return cls(csr_array((matrix.data, places, matrix.indptr), shape), columns)
@@ -60,16 +61,16 @@ class RowPairs:
 
     def dots(self, left: Rows, right: Rows) -> Scores:
         longer = np.where(self._ranks[left] < self._ranks[right], right, left)
-        order = np.argsort(longer)  # so that each longer row is visited once
-        longer, shorter = longer[order], (left + right - longer)[order]
+        shorter = left + right - longer
         sizes = self.sizes[shorter]
         long, short = np.flatnonzero(sizes >= _LONG_ROW), np.flatnonzero(sizes < _LONG_ROW)
         dots = np.zeros(len(left))
         if len(long):
-            dots[order[long]] = self._scatter_and_gather(longer[long], shorter[long])
+            long = long[np.argsort(longer[long])]  # so that each longer row is visited once
+            dots[long] = self._scatter_and_gather(longer[long], shorter[long])
         for part in bounded_slices(sizes[short], _ELEMENTS_IN_CACHE):
             chosen = short[part]
-            dots[order[chosen]] = self._look_up(longer[chosen], shorter[chosen])
+            dots[chosen] = self._look_up(longer[chosen], shorter[chosen])
         return dots
 
     def _scatter_and_gather(self, longer: Rows, shorter: Rows) -> Sequence[float]:

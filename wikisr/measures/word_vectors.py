@@ -3,7 +3,9 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from functools import reduce
+from itertools import chain
+from operator import iadd, itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,14 +35,14 @@ _SHARE_OF_CACHE = 3  # a table grows up to a third of it
 class _Table:
     """The vectors of the words that were asked for so far. It is replaced, never changed."""
 
-    numbers: dict[Word, int]
+    numbers: dict[Word, bytes]  # joining these is several times faster than converting integers
     rows: RowPairs
     is_covered: NDArray[np.bool_]
     spellings: Spellings
 
     def places(self, pairs: Sequence[Pair]) -> Rows:
-        numbers = map(self.numbers.__getitem__, chain.from_iterable(pairs))
-        return np.fromiter(numbers, np.intp, 2 * len(pairs)).reshape(-1, 2).T.copy()
+        numbers = b"".join(itemgetter(*reduce(iadd, pairs, []))(self.numbers))
+        return np.frombuffer(numbers, ">i4").reshape(-1, 2).T.astype(np.intp, order="C")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,7 +145,7 @@ class WordVectorMeasure(Measure):
     def _extended(self, reader: Reader, known: _Table | None, pairs: Sequence[Pair]) -> _Table:
         numbers = {} if known is None else known.numbers
         new = [word for word in dict.fromkeys(chain.from_iterable(pairs)) if word not in numbers]
-        numbers = numbers | dict(zip(new, count(len(numbers))))
+        numbers = numbers | {word: n.to_bytes(4) for n, word in enumerate(new, len(numbers))}
         bags = self.bags(reader, new)
         vectors, is_covered = self.vectors(reader, bags)
         spellings = spellings_of(reader, bags)

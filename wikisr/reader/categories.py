@@ -1,8 +1,10 @@
 """Which articles are in which categories, and which categories are in which."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +14,7 @@ from wikisr.reader.graphs import UndirectedGraph
 from wikisr.reader.scope import Scope
 from wikisr.reader.taxonomy import CategoryGraph, Taxonomy
 from wikisr.store.queries import categories, wiki
-from wikisr.wikitext import CATEGORY, Title
+from wikisr.wikitext import CATEGORY
 
 
 @dataclass(frozen=True)
@@ -59,20 +61,21 @@ class Categories:
 
     def page_id(self, title: str) -> int | None:
         """Return the id of a category's own page, if it has one."""
-        return self._pages.get(title, (None, False))[0]
+        number = self._number(title)
+        return None if number is None else int(self._page_ids[number]) or None
 
     def is_maintenance(self, title: str) -> bool:
         """Tell whether a category is hidden, named like a housekeeping one, or declared so."""
-        chosen = self._overrides.get(("hidden", Title(CATEGORY, title)))
-        if chosen is not None:
-            return chosen
-        is_hidden = self._pages.get(title, (None, False))[1]
-        return is_hidden or self._scope.site.language_facts.is_maintenance_category(title)
+        if (number := self._number(title)) is not None:
+            return bool(self._is_maintenance[number])
+        if title in self._overrides:
+            return self._overrides[title]
+        return self._scope.site.language_facts.is_maintenance_category(title)
 
     def without_page(self) -> list[str]:
         """Return the categories that have articles or subcategories, but no page."""
         used = {*self.sizes(), *self.graph().titles}
-        return sorted(used - self._pages.keys())
+        return sorted(used.difference(compress(self._history.titles, self._page_ids)))
 
     def graph(self, *, maintenance: bool = True) -> CategoryGraph:
         return self._scope.cached(("graph", maintenance), lambda: self._graph(maintenance))
@@ -91,27 +94,65 @@ class Categories:
         )
 
     def _graph(self, maintenance: bool) -> CategoryGraph:
-        edges = categories.parent_links(self._scope.moment)
-        titles = self._kept(sorted({*self._pages, *(parent for _, parent in edges)}), maintenance)
-        index = {title: number for number, title in enumerate(titles)}
-        numbered = [(index[a], index[b]) for a, b in edges if a in index and b in index]
-        children, parents = np.array(numbered, np.int32).reshape(-1, 2).T
-        matrix = csr_array((np.ones(len(numbered)), (children, parents)), (len(titles),) * 2)
-        has_page = np.array([title in self._pages for title in titles], bool)
-        return CategoryGraph(titles, index, has_page, matrix)
+        children, parents = self._history.edges.at(self._scope.moment.second)
+        is_node = self._page_ids > 0
+        is_node[parents] = True
+        if not maintenance:
+            is_node &= ~self._is_maintenance
+        titles = list(compress(self._history.titles, is_node.tolist()))
+        nodes = np.cumsum(is_node, dtype=np.int32) - 1
+        is_kept = is_node[children] & is_node[parents]
+        cells = nodes[children[is_kept]], nodes[parents[is_kept]]
+        matrix = csr_array((np.ones(is_kept.sum()), cells), (len(titles),) * 2)
+        index = dict(zip(titles, range(len(titles)), strict=True))
+        return CategoryGraph(titles, index, self._page_ids[is_node] > 0, matrix)
 
     def _kept(self, titles: Iterable[str], maintenance: bool) -> list[str]:
         return [title for title in titles if maintenance or not self.is_maintenance(title)]
 
-    @cached_property
-    def _pages(self) -> dict[str, tuple[int, bool]]:
-        def fetch() -> dict[str, tuple[int, bool]]:
-            rows = categories.with_pages(self._scope.moment)
-            return {title: (page_id, is_hidden) for title, page_id, is_hidden in rows}
-
-        return self._scope.cached("category pages", fetch)
+    def _number(self, title: str) -> int | None:
+        titles = self._history.titles
+        place = bisect_left(titles, title)
+        return place if titles[place : place + 1] == [title] else None
 
     @cached_property
-    def _overrides(self) -> dict[tuple[str, Title], bool]:
+    def _history(self) -> categories.CategoryHistory:
         scope = self._scope
-        return scope.cached("overrides", lambda: wiki.overrides(scope.moment), timeless=True)
+        return scope.cached(
+            "category history", lambda: categories.history(scope.moment), timeless=True
+        )
+
+    @cached_property
+    def _page_ids(self) -> NDArray[np.int32]:
+        """The page of each category in the history at this time, or 0."""
+
+        def spread() -> NDArray[np.int32]:
+            numbers, held = self._history.pages.at(self._scope.moment.second)
+            page_ids = np.zeros(len(self._history.titles), np.int32)
+            page_ids[numbers] = held
+            return page_ids
+
+        return self._scope.cached("category pages", spread)
+
+    @cached_property
+    def _is_maintenance(self) -> NDArray[np.bool_]:
+        def judge() -> NDArray[np.bool_]:
+            hidden, _ = self._history.hidden.at(self._scope.moment.second)
+            flags = self._history.has_maintenance_name | np.isin(self._page_ids, hidden)
+            for title, value in self._overrides.items():
+                if (number := self._number(title)) is not None:
+                    flags[number] = value
+            return flags
+
+        return self._scope.cached("maintenance categories", judge)
+
+    @cached_property
+    def _overrides(self) -> dict[str, bool]:
+        """The categories that the user declared hidden, or not."""
+        scope = self._scope
+        every = scope.cached("overrides", lambda: wiki.overrides(scope.moment), timeless=True)
+        return {
+            title.text: value
+            for (flag, title), value in every.items()
+            if (flag, title.namespace) == ("hidden", CATEGORY)
+        }

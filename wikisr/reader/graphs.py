@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from functools import cached_property
 from itertools import count
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,9 +70,17 @@ class UndirectedGraph:
             reaches = self._farthest(sources, is_open)
             diameter = max(diameter, int(reaches.max()))
             bounds[sources] = np.minimum(bounds[sources], reaches)
-            while ((nearer := self._with_neighbours(np.minimum, bounds) + 1) < bounds).any():
-                bounds = np.minimum(bounds, nearer)
+            self._spread_bounds(bounds, sources)
         return diameter
+
+    def _spread_bounds(self, bounds: NDArray[np.int32], lowered: NDArray[np.intp]) -> None:
+        """Lower each node's bound to one more than its neighbours'."""
+        while len(lowered):
+            rows, before = self.adjacency[lowered], bounds.copy()
+            np.minimum.at(
+                bounds, rows.indices, np.repeat(bounds[lowered] + 1, np.diff(rows.indptr))
+            )
+            lowered = np.flatnonzero(bounds < before)
 
     def _farthest(self, sources: NDArray[np.intp], is_goal: NDArray[np.bool_]) -> NDArray[np.int32]:
         """Return each source's distance to its farthest goal. Each search is one bit of a word."""
@@ -81,18 +88,14 @@ class UndirectedGraph:
         reached = np.zeros(len(is_goal), np.uint64)
         reached[sources] = bits
         farthest = np.zeros(len(sources), np.int32)
+        offsets, members = self._neighbourhoods
         for distance in count(1):
-            news = self._with_neighbours(np.bitwise_or, reached) ^ reached
+            news = np.bitwise_or.reduceat(reached.take(members), offsets) ^ reached
             if not news.any():
                 break
             farthest[np.bitwise_or.reduce(news[is_goal]) & bits > 0] = distance
             reached |= news
         return farthest
-
-    def _with_neighbours(self, combine: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
-        """Combine each node's value with those of its neighbours."""
-        offsets, members = self._neighbourhoods
-        return combine.reduceat(values[members], offsets)
 
     @cached_property
     def _neighbourhoods(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
-from numpy.typing import NDArray
 
+from wikisr.reader.ids import PageIds, distinct
 from wikisr.reader.scope import Scope
+from wikisr.reader.tallies import Tallies
 from wikisr.store.queries import links, pages, postings
 from wikisr.wikitext import MAIN
-
-PageIds = NDArray[np.int32]
 
 
 class Links:
@@ -32,9 +31,8 @@ class Links:
 
     def written(self) -> dict[int, int]:
         """Return how many titles each article links to, whether or not those exist."""
-        [tally] = self._scope.postings(postings.of_tallies, ["links"])
-        held = tally.holds_at(self._scope.moment.second)
-        return dict(zip(tally.pages[held].tolist(), tally.counts[held].tolist(), strict=True))
+        page_ids, counts = Tallies(self._scope).now("links")
+        return dict(zip(page_ids.tolist(), counts.tolist(), strict=True))
 
     def _fetch_incoming(self, page_ids: list[int]) -> dict[int, PageIds]:
         named = [
@@ -49,13 +47,5 @@ class Links:
             sources[page_id].append(packed.pages[is_link])
         nothing = [np.zeros(0, np.int32)]
         return {
-            page_id: _distinct(np.concatenate(sources[page_id] or nothing)) for page_id in page_ids
+            page_id: distinct(np.concatenate(sources[page_id] or nothing)) for page_id in page_ids
         }
-
-
-def _distinct(page_ids: PageIds) -> PageIds:
-    """Like `np.unique`, whose hashing is several times slower for these nearly sorted ids."""
-    page_ids.sort()
-    is_first = np.ones(len(page_ids), bool)
-    is_first[1:] = page_ids[1:] != page_ids[:-1]
-    return page_ids[is_first]

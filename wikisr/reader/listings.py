@@ -6,7 +6,6 @@ from wikisr.progress import progress_bar
 from wikisr.reader.reader import Reader
 from wikisr.store.database import Row
 from wikisr.store.queries import listings
-from wikisr.wikitext import plain_text
 
 _PAGE = {"page_id": int, "namespace": int, "title": str}
 COLUMNS: dict[str, dict[str, type]] = {
@@ -37,5 +36,4 @@ def read_listing(reader: Reader, kind: str) -> Iterator[list[Row]]:
 
 def _plain_texts(reader: Reader, first: int, last: int) -> list[Row]:
     titles = dict[int, str](listings.rows(reader.moment, "articles", first, last))
-    texts = sorted(reader.pages.texts(titles))
-    return [(page_id, titles[page_id], plain_text(text, reader.site)) for page_id, text in texts]
+    return [(id, titles[id], text) for id, text in sorted(reader.pages.plain_texts(titles))]

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
+from wikisr.portions import portions
 from wikisr.reader.scope import Scope
 from wikisr.store.queries import pages
 from wikisr.store.queries.pages import PageRow
+from wikisr.wikitext.plain import plain_texts
+
+_CHARACTERS_AT_ONCE = 500_000
 
 
 class Pages:
@@ -26,3 +30,9 @@ class Pages:
     def texts(self, page_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
         """Yield each existing page's id and wikitext, in no stated order."""
         return pages.texts(self._scope.moment, list(map(int, page_ids)))
+
+    def plain_texts(self, page_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
+        """Like `texts`, with what a reader sees in the place of the wikitext."""
+        for run in portions(self.texts(page_ids), lambda page: len(page[1]), _CHARACTERS_AT_ONCE):
+            found, texts = zip(*run, strict=True)
+            yield from zip(found, plain_texts(texts, self._scope.site), strict=True)

@@ -13,10 +13,11 @@ from wikisr.reader.pages import Pages
 from wikisr.reader.preparations import Arrays, prepared
 from wikisr.reader.scope import Scope
 from wikisr.reader.senses import Senses
+from wikisr.reader.tallies import Tallies
 from wikisr.reader.words import Words
 from wikisr.store.database import Database
 from wikisr.store.moment import moments
-from wikisr.store.queries import postings, wiki
+from wikisr.store.queries import wiki
 
 
 class Counts(NamedTuple):
@@ -58,12 +59,16 @@ class Reader(Scope):
     def senses(self) -> Senses:
         return Senses(self, self.links, self.pages)
 
+    @cached_property
+    def tallies(self) -> Tallies:
+        return Tallies(self)
+
     @property
     def article_count(self) -> int:
-        return self._totals(["articles"])[0]
+        return self.tallies.totals(["articles"])[0]
 
     def counts(self) -> Counts:
-        return Counts(*self._totals(Counts._fields))
+        return Counts(*self.tallies.totals(Counts._fields))
 
     def prepared(self, description: Mapping[str, Any], compute: Callable[[], Arrays]) -> Arrays:
         """Like `cached`, but also kept in the database if the role may write.
@@ -104,13 +109,3 @@ class Reader(Scope):
             "dumps": wiki.sources(self.moment),
             "options": {"namespaces": namespaces, "overrides": overrides},
         }
-
-    def _totals(self, names: Sequence[str]) -> list[int]:
-        def add_up(new: list[str]) -> dict[str, int]:
-            return {
-                name: int(tally.counts[tally.holds_at(self.moment.second)].sum())
-                for name, tally in zip(new, self.postings(postings.of_tallies, new), strict=True)
-            }
-
-        found = self.cached_each("total", names, add_up)
-        return [found[name] for name in names]

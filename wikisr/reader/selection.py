@@ -80,10 +80,10 @@ def _word_counts(reader: Reader, page_ids: list[int], bounds: list[float]) -> di
 
     Stored lengths are rounded, so only the pages that round like a bound need to be read.
     """
-    lengths = reader.words.lengths()
+    lengths = reader.words.article_lengths()
     near = round_length(np.array([bound for bound in bounds if bound < 2**30]))
-    is_decisive = lengths.holds_at(reader.moment.second) & ~np.isin(lengths.counts, near)
-    pages, counts = lengths.pages[is_decisive].tolist(), lengths.counts[is_decisive].tolist()
+    is_decisive = ~np.isin(lengths.words, near)
+    pages, counts = lengths.pages[is_decisive].tolist(), lengths.words[is_decisive].tolist()
     found = dict(zip(pages, counts, strict=True))
     texts = reader.pages.texts([page_id for page_id in page_ids if page_id not in found])
     return found | {page_id: scan(text, reader.site).words.total() for page_id, text in texts}

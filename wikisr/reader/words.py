@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from wikisr.progress import progress_bar
 from wikisr.reader.scope import Scope
+from wikisr.reader.tallies import Tallies
 from wikisr.store.queries import postings
 from wikisr.store.queries.postings import Postings
 from wikisr.wikitext.mentions import number
@@ -62,23 +63,8 @@ class Words:
         """Return how often each term (row) occurs in each article (column, by page id)."""
         return self._scope.matrix(self.postings(terms, stem=stem))
 
-    def lengths(self) -> Postings:
-        """Return the articles' numbers of words at all times, rounded, and sorted by page."""
-
-        def fetch() -> Postings:
-            tally = postings.of_tallies(self._scope.moment, ["words"])["words"]
-            order = np.argsort(tally.pages, kind="stable")
-            return Postings(*(column[order] for column in tally))
-
-        return self._scope.cached("all lengths", fetch, timeless=True)
-
     def article_lengths(self) -> Lengths:
-        def at_this_time() -> Lengths:
-            tally = self.lengths()
-            held = np.flatnonzero(tally.holds_at(self._scope.moment.second))
-            return Lengths(tally.pages[held], tally.counts[held])
-
-        return self._scope.cached("lengths", at_this_time)
+        return self._scope.cached("lengths", lambda: Lengths(*Tallies(self._scope).now("words")))
 
     def index(self) -> Iterator[IndexPart]:
         """Yield the counts of all terms at this time, in parts of bounded size."""

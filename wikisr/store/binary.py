@@ -1,9 +1,16 @@
-"""Reading integer arrays in PostgreSQL's binary format straight into numpy."""
+"""Reading stored integers straight into numpy."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+
+INTERVAL_BYTES = 16
+
+
+def read_intervals(data: bytes | memoryview) -> NDArray[np.int32]:
+    """Return a row for each packed interval: page, count, start and end."""
+    return np.frombuffer(data, "<i4").reshape(-1, 4)
 
 
 def elements_of(array: str) -> str:

@@ -1,10 +1,11 @@
 """A page as readable plain text."""
 
 import re
+from collections.abc import Sequence
 
 from wikisr.wikitext.buffer import ASIDE_END, ASIDE_START
 from wikisr.wikitext.markup import CELL, TABLE_END, TABLE_START
-from wikisr.wikitext.scanner import visible_text
+from wikisr.wikitext.scanner import visible_texts
 from wikisr.wikitext.site import Site
 from wikisr.wikitext.tokens import words
 
@@ -26,7 +27,16 @@ def plain_text(text: str, site: Site) -> str:
     >>> plain_text("'''Cats'''<ref>A book.</ref> eat [[Mouse|mice]].", Site("en"))
     'Cats eat mice.\\n\\nA book.'
     """
-    running, asides = _split_asides(visible_text(text, site))
+    return plain_texts([text], site)[0]
+
+
+def plain_texts(texts: Sequence[str], site: Site) -> list[str]:
+    """Do the same for many texts, which is much quicker than one at a time if they are short."""
+    return list(map(_laid_out, visible_texts(texts, site)))
+
+
+def _laid_out(visible: bytes) -> str:
+    running, asides = _split_asides(visible)
     paragraphs = [*_paragraphs(running), [_tidy(aside) for aside in asides]]
     shown = ("\n".join(filter(None, map(_without_marker, lines))) for lines in paragraphs)
     return "\n\n".join(filter(None, shown))
@@ -37,7 +47,7 @@ def first_paragraph(text: str, site: Site) -> str:
 
     A page without prose gives its first paragraph of any kind.
     """
-    running, _ = _split_asides(visible_text(text, site))
+    running, _ = _split_asides(visible_texts([text], site)[0])
     paragraphs = _paragraphs(running)
     prose = ([line for line in lines if not line.startswith(_NOT_PROSE)] for lines in paragraphs)
     for candidates in (prose, paragraphs):
@@ -109,5 +119,7 @@ def _without_marker(line: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    text = _EMPTY_START.sub("(", _EMPTY_BRACKETS.sub(" ", " ".join(text.split())))
-    return _SPACE_BEFORE_PUNCTUATION.sub("", " ".join(text.split()))
+    text = " ".join(text.split())
+    if "(" in text:
+        text = " ".join(_EMPTY_START.sub("(", _EMPTY_BRACKETS.sub(" ", text)).split())
+    return _SPACE_BEFORE_PUNCTUATION.sub("", text)

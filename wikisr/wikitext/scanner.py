@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -71,13 +71,13 @@ def scan(text: str, site: Site) -> Content:
     )
 
 
-def visible_text(text: str, site: Site) -> bytes:
-    """Return the text that `scan` takes its words from, with the asides still marked."""
+def visible_texts(texts: Sequence[str], site: Site) -> list[bytes]:
+    """Return the texts that `scan` takes its words from, with the asides still marked."""
     link_reader, template_reader = _readers(site)
-    buffer = _prepare([_redirect_and_body(text, site)[1]], link_reader)
+    buffer = _prepare((_redirect_and_body(text, site)[1] for text in texts), link_reader)
     link_reader.read(buffer)
     template_reader.read(buffer)
-    return strip_markup(buffer.remainder())
+    return strip_markup(buffer.remainder()).split(BOUNDARY)[: len(texts)]
 
 
 def _prepare(blocks: Iterable[bytes], link_reader: LinkReader) -> Buffer:

@@ -330,6 +330,16 @@ ALTER TABLE released.batch ALTER COLUMN batch_id ADD GENERATED ALWAYS AS IDENTIT
     NO MAXVALUE
     CACHE 1
 );
+CREATE TABLE released.category_history (
+    titles text NOT NULL,
+    has_maintenance_name bytea,
+    pages bytea NOT NULL,
+    edges bytea NOT NULL,
+    hidden bytea NOT NULL
+);
+ALTER TABLE ONLY released.category_history ALTER COLUMN titles SET STORAGE EXTERNAL;
+ALTER TABLE ONLY released.category_history ALTER COLUMN pages SET STORAGE EXTERNAL;
+ALTER TABLE ONLY released.category_history ALTER COLUMN edges SET STORAGE EXTERNAL;
 CREATE TABLE released.importer (
     token uuid NOT NULL
 );
@@ -406,17 +416,26 @@ CREATE TABLE released.staged (
 );
 ALTER TABLE ONLY released.staged ALTER COLUMN data SET STORAGE EXTERNAL;
 CREATE TABLE released.tally (
+    total bigint NOT NULL,
+    number integer NOT NULL,
     batch_id integer NOT NULL,
+    first_start integer NOT NULL,
+    last_start integer NOT NULL,
+    first_end integer NOT NULL,
+    last_end integer NOT NULL,
     name text NOT NULL,
-    pages integer[] NOT NULL,
-    counts integer[] NOT NULL,
-    starts integer[] NOT NULL,
-    ends integer[] NOT NULL
+    intervals bytea NOT NULL
 );
-ALTER TABLE ONLY released.tally ALTER COLUMN pages SET STATISTICS 0;
-ALTER TABLE ONLY released.tally ALTER COLUMN counts SET STATISTICS 0;
-ALTER TABLE ONLY released.tally ALTER COLUMN starts SET STATISTICS 0;
-ALTER TABLE ONLY released.tally ALTER COLUMN ends SET STATISTICS 0;
+ALTER TABLE ONLY released.tally ALTER COLUMN intervals SET STATISTICS 0;
+ALTER TABLE ONLY released.tally ALTER COLUMN intervals SET STORAGE EXTERNAL;
+ALTER TABLE released.tally ALTER COLUMN number ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME released.tally_number_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
 CREATE TABLE released.title_claim (
     valid_from timestamp with time zone NOT NULL,
     valid_to timestamp with time zone NOT NULL,
@@ -439,6 +458,9 @@ INSERT INTO released.anchor VALUES
 	(1, 'Mice', 'mouse', 'mouse', '{1}', '{1}', '{189388800}', '{2147483647}');
 INSERT INTO released.batch OVERRIDING SYSTEM VALUE VALUES
 	(1, 1, 0);
+INSERT INTO released.category_history VALUES
+	('Pets
+', '\x00', '\x00000000000000050968a4807fffffff', '\x', '\x00000005000000010968a4807fffffff');
 INSERT INTO released.category_link VALUES
 	('2006-01-01 00:00:00+00', 'infinity', 1, 1, 0, 'Pets');
 INSERT INTO released.coverage VALUES
@@ -451,7 +473,7 @@ INSERT INTO released.destination VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 5, 14, 5, 14, 'Pets'),
 	('2007-01-01 00:00:00+00', 'infinity', 3, 0, 2, 0, 'Mice');
 INSERT INTO released.importer VALUES
-	('070f8a26-ba57-4221-9073-52f6d9199402');
+	('d5340284-b06f-418d-ba36-6306d095ce67');
 INSERT INTO released.link VALUES
 	('2006-01-01 00:00:00+00', 'infinity', 1, 1, 'Mice'),
 	('2005-01-01 00:00:00+00', 'infinity', 4, 1, 'Cat');
@@ -465,7 +487,7 @@ INSERT INTO released.piece VALUES
 	(4, 1, 0, 2, 4001, '2006-01-01 00:00:00+00', 0, true, true, 'Jaguar', '[[1104537600, 4001, 601030737, null], [1136073600, 4002, null, null]]'),
 	(5, 1, 14, 1, 5001, '2005-01-01 00:00:00+00', 0, true, true, 'Pets', '[[1104537600, 5001, 4248079606, null]]');
 INSERT INTO released.range_chunk VALUES
-	(1, 0, '{0,6,7,55,56,64,56,64,65,84,85,105,106,119}');
+	(1, 0, '{0,6,7,55,56,64,65,73,74,93,94,114,115,128}');
 INSERT INTO released.revision VALUES
 	(1001, '2005-01-01 00:00:00+00', 1, 1, 1, 6, 0, 1, 2, false, true, 'Editor', NULL),
 	(1002, '2006-01-01 00:00:00+00', 1, 1, 1, 48, 0, 3, 4, false, true, 'Editor', NULL),
@@ -476,18 +498,20 @@ INSERT INTO released.revision VALUES
 	(5001, '2005-01-01 00:00:00+00', 1, 5, 1, 13, 0, 13, 14, false, true, 'Editor', NULL),
 	(4002, '2006-01-01 00:00:00+00', 1, 4, 1, NULL, NULL, NULL, NULL, false, true, 'Editor', NULL);
 INSERT INTO released.source OVERRIDING SYSTEM VALUE VALUES
-	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 10:06:18.395674+00');
-INSERT INTO released.tally VALUES
-	(1, 'articles', '{1,2,2,4}', '{1,1,1,1}', '{157852800,157852800,220924800,157852800}', '{2147483647,220924800,2147483647,2147483647}'),
-	(1, 'categories', '{5}', '{1}', '{157852800}', '{2147483647}'),
-	(1, 'links', '{1,4}', '{1,1}', '{189388800,157852800}', '{2147483647,2147483647}'),
-	(1, 'redirects', '{3}', '{1}', '{220924800}', '{2147483647}'),
-	(1, 'words', '{1,1,2,2,4}', '{2,5,2,2,1}', '{157852800,189388800,157852800,220924800,157852800}', '{189388800,2147483647,220924800,2147483647,2147483647}');
+	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 12:23:31.549649+00');
+INSERT INTO released.tally OVERRIDING SYSTEM VALUE VALUES
+	(1, 1, 1, 157852800, 157852800, 220924800, 220924800, 'articles', '\x020000000100000080a46809800b2b0d'),
+	(3, 2, 1, 157852800, 220924800, 2147483647, 2147483647, 'articles', '\x010000000100000080a46809ffffff7f0200000001000000800b2b0dffffff7f040000000100000080a46809ffffff7f'),
+	(1, 3, 1, 157852800, 157852800, 2147483647, 2147483647, 'categories', '\x050000000100000080a46809ffffff7f'),
+	(2, 4, 1, 157852800, 189388800, 2147483647, 2147483647, 'links', '\x010000000100000000d8490bffffff7f040000000100000080a46809ffffff7f'),
+	(1, 5, 1, 220924800, 220924800, 2147483647, 2147483647, 'redirects', '\x0300000001000000800b2b0dffffff7f'),
+	(4, 6, 1, 157852800, 157852800, 189388800, 220924800, 'words', '\x010000000200000080a4680900d8490b020000000200000080a46809800b2b0d'),
+	(8, 7, 1, 157852800, 220924800, 2147483647, 2147483647, 'words', '\x010000000500000000d8490bffffff7f0200000002000000800b2b0dffffff7f040000000100000080a46809ffffff7f');
 INSERT INTO released.template_use VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 4, 1, false, 'Disambig'),
 	('2005-01-01 00:00:00+00', 'infinity', 5, 1, false, '__HIDDENCAT__');
 INSERT INTO released.text_chunk VALUES
-	(1, 0, '\x41206361742e0a4120636174206368617365732061205b5b4d6963657c6d6f7573655d5d2e0a5b5b43617465676f72793a506574735d5d0a41206d6f7573652e0a235245444952454354205b5b4d6f7573655d5d0a7b7b646973616d6269677d7d205b5b4361745d5d0a5f5f48494444454e4341545f5f0a');
+	(1, 0, '\x41206361742e0a4120636174206368617365732061205b5b4d6963657c6d6f7573655d5d2e0a5b5b43617465676f72793a506574735d5d0a41206d6f7573652e0a41206d6f7573652e0a235245444952454354205b5b4d6f7573655d5d0a7b7b646973616d6269677d7d205b5b4361745d5d0a5f5f48494444454e4341545f5f0a');
 INSERT INTO released.title VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 1, 0, NULL, false, 'Cat', 'cat', NULL),
 	('2007-01-01 00:00:00+00', 'infinity', 2, 0, NULL, false, 'Mouse', 'mouse', NULL),
@@ -503,7 +527,7 @@ INSERT INTO released.title_claim VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 4, 1, 0, NULL, false, false, 'Jaguar', 'jaguar', NULL),
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 5, 1, 14, NULL, false, false, 'Pets', 'pets', NULL);
 INSERT INTO released.wiki VALUES
-	(true, 'dee4ed97-dde7-4d71-8f46-ef3b75211759', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
+	(true, '00af3522-267b-4bec-8ae4-386e498a1a54', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
 INSERT INTO released.wikisr_version VALUES
 	('0001');
 INSERT INTO released.word VALUES
@@ -513,6 +537,7 @@ INSERT INTO released.word VALUES
 	(1, 'chases', 'chase', '{1}', '{1}', '{189388800}', '{2147483647}');
 SELECT pg_catalog.setval('released.batch_batch_id_seq', 1, true);
 SELECT pg_catalog.setval('released.source_source_id_seq', 1, true);
+SELECT pg_catalog.setval('released.tally_number_seq', 7, true);
 ALTER TABLE ONLY released.batch
     ADD CONSTRAINT batch_pkey PRIMARY KEY (batch_id);
 ALTER TABLE ONLY released.batch
@@ -531,6 +556,8 @@ ALTER TABLE ONLY released.range_chunk
     ADD CONSTRAINT range_chunk_pkey PRIMARY KEY (batch_id, number);
 ALTER TABLE ONLY released.source
     ADD CONSTRAINT source_pkey PRIMARY KEY (source_id);
+ALTER TABLE ONLY released.tally
+    ADD CONSTRAINT tally_pkey PRIMARY KEY (number);
 ALTER TABLE ONLY released.text_chunk
     ADD CONSTRAINT text_chunk_pkey PRIMARY KEY (batch_id, number);
 ALTER TABLE ONLY released.wiki

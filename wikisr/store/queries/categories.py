@@ -1,6 +1,7 @@
 """Category memberships and the category graph."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,27 @@ _ARTICLE_MEMBERSHIPS = """category_link_at(%(t)s) c
     join page_at(%(t)s) p on p.page_id = c.page_id and p.namespace = 0 and not p.is_redirect"""
 
 
+class DatedPairs(NamedTuple):
+    lefts: NDArray[np.int32]
+    rights: NDArray[np.int32]
+    starts: NDArray[np.int32]
+    ends: NDArray[np.int32]
+
+    def at(self, second: int) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        held = np.flatnonzero((self.starts <= second) & (second < self.ends))
+        return self.lefts[held], self.rights[held]
+
+
+class CategoryHistory(NamedTuple):
+    """The categories that ever had a page or a subcategory, numbered in the order of `titles`."""
+
+    titles: list[str]
+    has_maintenance_name: NDArray[np.bool_]
+    pages: DatedPairs  # category and page id
+    edges: DatedPairs  # category and parent
+    hidden: DatedPairs  # page id and 1
+
+
 def of_pages(moment: Moment, page_ids: Sequence[int]) -> dict[int, list[str]]:
     rows = moment.rows(
         """select page_id, array_agg(category_title order by position)
@@ -21,17 +43,16 @@ def of_pages(moment: Moment, page_ids: Sequence[int]) -> dict[int, list[str]]:
     return dict(rows)
 
 
-def with_pages(moment: Moment) -> list[tuple[str, int, bool]]:
-    """Return the title, page id and hidden flag of every category that has a page."""
-    return moment.rows("select title, page_id, is_hidden from category_at(%(t)s)")
-
-
-def parent_links(moment: Moment) -> list[tuple[str, str]]:
-    """Return every (category, parent)."""
-    return moment.rows(
-        """select child.title, c.category_title
-        from category_at(%(t)s) child join category_link_at(%(t)s) c using (page_id)
-        where child.title <> c.category_title"""
+def history(moment: Moment) -> CategoryHistory:
+    [(lines, flags, *packed)] = moment.rows(
+        "select titles, has_maintenance_name, pages, edges, hidden from category_history"
+    )
+    titles = lines.split("\n")[:-1]
+    intervals = (np.frombuffer(data, ">i4").reshape(-1, 4).T for data in packed)
+    return CategoryHistory(
+        titles,
+        np.frombuffer(flags, bool),
+        *(DatedPairs(*columns.astype(np.int32, order="C")) for columns in intervals),
     )
 
 

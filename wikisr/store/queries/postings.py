@@ -1,4 +1,4 @@
-"""Packed facts: for a word, a link target or a tally, its pages at all times."""
+"""Packed facts: for a word or a link target, its pages at all times."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -45,10 +45,6 @@ def of_terms(moment: Moment, terms: Sequence[str]) -> dict[str, Postings]:
 
 def of_link_targets(moment: Moment, titles: Sequence[str]) -> dict[str, Postings]:
     return fetch(moment, "anchor", "target_title", titles)
-
-
-def of_tallies(moment: Moment, names: Sequence[str]) -> dict[str, Postings]:
-    return fetch(moment, "tally", "name", names)
 
 
 def of_anchors(moment: Moment, folded: Sequence[str]) -> dict[str, list[tuple[str, Postings]]]:

@@ -18,7 +18,7 @@ from wikisr.store.writing.copying import (
     texts,
     timestamps,
 )
-from wikisr.store.writing.packing import stage
+from wikisr.store.writing.staging import stage
 from wikisr.wikitext import fold
 
 

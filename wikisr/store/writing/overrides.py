@@ -4,6 +4,7 @@ from wikisr.errors import DatabaseError
 from wikisr.store.catalogue import as_only_writer
 from wikisr.store.database import Database
 from wikisr.store.writing import flags, ledger, publishing
+from wikisr.store.writing.category_history import pack_categories
 from wikisr.wikitext import Site, Title
 
 
@@ -19,4 +20,5 @@ def store_override(
         publishing.begin(session)
         flags.set_override(session, flag, title, value)
         flags.flag_pages(session, site)
+        pack_categories(session, site)
         publishing.renew_generation(session)

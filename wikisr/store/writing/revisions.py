@@ -10,7 +10,7 @@ from wikisr.dump.arrays import binary_slices, offsets_of, owners_of
 from wikisr.dump.revision import Revision
 from wikisr.history.moves import Landmark
 from wikisr.history.pooling import pool_texts
-from wikisr.history.portions import portions
+from wikisr.history.portions import text_portions
 from wikisr.store.database import Session
 from wikisr.store.texts import CHUNK_BYTES
 from wikisr.store.writing.copying import (
@@ -72,7 +72,7 @@ def append_pieces(session: Session, batch_id: int, pieces: Sequence[Piece]) -> N
     kept = [(piece.page_id, revision) for piece in pieces for revision in piece.kept]
     known = [item for item in kept if item[1].text is not None]
     writer = _TextWriter(session, batch_id)
-    for portion in portions(known, lambda item: len(item[1].text or b"")):
+    for portion in text_portions(known, lambda item: len(item[1].text or b"")):
         _append_revisions(session, batch_id, portion, writer.append(portion))
     if unknown := [item for item in kept if item[1].text is None]:
         _append_revisions(session, batch_id, unknown, {})

@@ -1,0 +1,81 @@
+"""One number a page, such as an article's length, and its sum over all pages."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wikisr.reader.scope import Scope
+from wikisr.store.queries import tallies
+from wikisr.store.queries.postings import NO_POSTINGS, Postings
+
+_ROWS_AT_ONCE = 500
+
+
+class Tallies:
+    """The names are "articles", "redirects", "categories", "links" and "words"."""
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def totals(self, names: Sequence[str]) -> list[int]:
+        second = self._scope.moment.second
+
+        def add_up(outline: tallies.Outline) -> int:
+            is_whole = outline.all_hold_at(second)
+            parts = self._parts(outline.numbers[outline.any_holds_at(second) & ~is_whole])
+            in_parts = sum(int(part.counts[part.holds_at(second)].sum()) for part in parts)
+            return int(outline.totals[is_whole].sum()) + in_parts
+
+        found = self._scope.cached_each(
+            "total", names, lambda new: {k: add_up(v) for k, v in self._outlines(new).items()}
+        )
+        return [found[name] for name in names]
+
+    def now(self, name: str) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+        """Return the pages whose number is not 0, sorted by id, and their numbers."""
+        second, outline = self._scope.moment.second, self._outlines([name])[name]
+        # With the page in the high bits, one plain sort orders both.
+        held = [
+            ((part.pages.astype(np.int64) << 32) + part.counts)[part.holds_at(second)]
+            for part in self._parts(outline.numbers[outline.any_holds_at(second)])
+        ]
+        both = np.sort(np.concatenate([np.zeros(0, np.int64), *held]))
+        return (both >> 32).astype(np.int32), both.astype(np.int32)
+
+    def over_time(self, name: str, seconds: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Return the total at each of many sorted times."""
+        changes = np.zeros(len(seconds) + 1)
+        for part in self._history(name):
+            for times, sign in ((part.starts, 1), (part.ends, -1)):
+                places = np.searchsorted(seconds, times)
+                changes += sign * np.bincount(places, part.counts, len(changes))
+        return np.cumsum(changes[:-1])
+
+    def of_pages(self, name: str, page_ids: NDArray[np.int32]) -> Postings:
+        """Return these pages' intervals of all times."""
+        found = [NO_POSTINGS]
+        for part in self._history(name):
+            wanted = np.flatnonzero(np.isin(part.pages, page_ids))
+            found.append(Postings(*(column[wanted] for column in part)))
+        return Postings(*map(np.concatenate, zip(*found, strict=True)))
+
+    def _history(self, name: str) -> Iterator[Postings]:
+        return self._parts(self._outlines([name])[name].numbers)
+
+    def _outlines(self, names: Sequence[str]) -> dict[str, tallies.Outline]:
+        scope = self._scope
+        return scope.cached_each(
+            "outline", names, lambda new: tallies.outlines(scope.moment, new), timeless=True
+        )
+
+    def _parts(self, numbers: NDArray[np.int64]) -> Iterator[Postings]:
+        scope = self._scope
+        for first in range(0, len(numbers), _ROWS_AT_ONCE):
+            rows = scope.cached_each(
+                "tally row",
+                numbers[first : first + _ROWS_AT_ONCE].tolist(),
+                lambda new: tallies.intervals(scope.moment, new),
+                timeless=True,
+            )
+            yield Postings(*np.concatenate(list(rows.values())).T)
