@@ -21,7 +21,7 @@ from benchmarks.timing import duration, print_head, print_row, scratch_database,
 from wikisr.evaluation import load_word_pairs
 from wikisr.measures import DEFAULT_MEASURE
 from wikisr.reader import Reader
-from wikisr.wikitext import plain_text, words
+from wikisr.wikitext import words
 
 TUNING_SETS = ("men", "mturk771")
 HELD_OUT_SETS = ("ws353", "rg65", "mturk287", "simlex999")
@@ -41,8 +41,8 @@ Scorer = Callable[[Pairs], np.ndarray]
 def write_text(reader: Reader, path: Path) -> None:
     """Write the words that wikisr indexes, an article a line."""
     with path.open("w", encoding="utf-8") as file:
-        for _, text in reader.pages.texts(reader.words.article_lengths().pages):
-            print(*words(plain_text(text, reader.site)), file=file)
+        for _, text in reader.pages.plain_texts(reader.words.article_lengths().pages):
+            print(*words(text), file=file)
 
 
 def train_word2vec(text: Path) -> tuple[KeyedVectors, float]:
