@@ -66,7 +66,7 @@ class DumpFile:
             yield from cut_batches(window, size, self.path)
 
     def pages(self) -> Iterator[Page]:
-        """Yield the pages in the file's order, texts as bytes. A huge page comes in several pieces."""
+        """Yield the pages in the file's order, with texts as bytes. A huge page comes in pieces."""
         for batch in self.batches():
             yield from parse_batch(batch)
 

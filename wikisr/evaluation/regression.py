@@ -133,7 +133,7 @@ def pair_groups(dataset: WordPairs) -> svr.Groups:
             f"{dataset.title} has {len(distinct)} different pairs. "
             f"A regression needs at least {svr.FEWEST_PAIRS}, and hundreds to be useful."
         )
-    return groups
+    return groups.astype(np.intp)
 
 
 def _scored(
