@@ -288,7 +288,7 @@ create table page_flag (
 -- One row, for every category that ever had a page or a subcategory. The last three columns hold
 -- big-endian 32-bit integers: the two that are named, a start and an end, and so on.
 create table category_history (
-    titles text not null,  -- sorted, a line each; a category's number is its line's, from 0
+    titles text not null,  -- sorted and numbered from 0; each ends in U+001F
     has_maintenance_name bytea,  -- a byte each
     pages bytea not null,  -- category, page id
     edges bytea not null,  -- category, parent

@@ -98,3 +98,12 @@ def test_texts_of_any_origin_can_be_gathered(first, second, plain, random):
     gathered = Lines.of([text for text, _ in both]).without_unused().texts()
     assert [(bytes(text), len(text)) for text in gathered] == [(b, len(b)) for _, b in both]
     assert all((a == b) == (x == y) for a, x in both for b, y in both)
+
+
+@pytest.mark.parametrize(
+    "time", ["2006-02-30T23:59:59", "2006-13-01T00:00:00", "2006-05-28T23:59:60"]
+)
+def test_an_impossible_time_among_many(time):
+    # Casting over 500 strings to times, rather than constructing those, can crash numpy.
+    xml = page(1, ORDINARY * 1000, ORDINARY.replace("2006-05-28T23:59:59", time)).encode()
+    assert f"a timestamp is '{time}Z'" in outcome(read_batch, xml)

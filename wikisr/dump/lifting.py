@@ -62,7 +62,7 @@ def _revisions(*fields: list[bytes]) -> list[Revision]:
     rows = zip(
         map(int, ids),
         _integers(parents),
-        np.array(times).astype("datetime64[s]").astype(np.int64).tolist(),
+        np.array(times, "datetime64[s]").astype(np.int64).tolist(),
         _strings([user or address for user, address in zip(users, addresses, strict=True)]),
         _integers(user_ids),
         _strings(comments),

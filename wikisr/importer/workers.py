@@ -16,6 +16,7 @@ from concurrent.futures import (
     CancelledError,
     Executor,
     Future,
+    ProcessPoolExecutor,
     ThreadPoolExecutor,
     wait,
 )
@@ -30,6 +31,8 @@ from wikisr.importer.memory import keep_freed_memory
 MOST_DEFAULT_WORKERS = 8
 # Workers are parallel already; the libraries' own threads would only compete with them.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+# Earlier pools can hang when a worker dies while a task is being sent.
+_CAN_FORK = sys.platform == "linux" and sys.version_info >= (3, 11, 5)
 # On Windows, also how long a worker outlives an importer that was killed.
 _IDLE_SECONDS = 20
 _WATCH_SECONDS = 0.5
@@ -81,29 +84,53 @@ def one_thread() -> Iterator[Workers]:
 
 @contextmanager
 def local_pool(count: int | None) -> Iterator[Workers]:
-    # Unlike multiprocessing, loky is safe in notebooks and in scripts without a main guard.
-    import loky
+    from loky import cpu_count
 
-    # loky replaces workers that idled or grew, which is nothing for a user to act on.
-    warnings.filterwarnings("ignore", "A worker (stopped|was restarted)", module="loky")
-    count = count or min(loky.cpu_count(), MOST_DEFAULT_WORKERS)
+    count = count or min(cpu_count(), MOST_DEFAULT_WORKERS)
     # A fork need not load the libraries again, but is safe only where no other thread runs.
-    start: dict[str, Any] = {"timeout": _IDLE_SECONDS, "env": _ONE_THREAD}
-    if sys.platform == "linux" and threading.active_count() == 1:
-        import_module("wikisr.importer.tasks")
-        start = {"context": multiprocessing.get_context("fork")}
-    executor = loky.ProcessPoolExecutor(
-        count, initializer=_prepare_worker, initargs=(os.getpid(),), **start
-    )
+    start = _forked if _CAN_FORK and threading.active_count() == 1 else _started_afresh
     try:
-        with _ctrl_c_held():
-            executor.submit(int)  # starts the processes now, while the database is being prepared
-        yield Workers(executor, capacity=2 * count)
+        with start(count) as executor:
+            with _ctrl_c_held():
+                executor.submit(int)  # starts the processes now, while the wiki is being created
+            yield Workers(executor, capacity=2 * count)
     except BrokenExecutor:
         raise WikisrError(
             "A worker process died, perhaps for lack of memory. Run the same import again, with "
             "fewer --workers if need be; it resumes."
         ) from None
+
+
+@contextmanager
+def _forked(count: int) -> Iterator[Executor]:
+    """Fork all workers at the first task. loky would fork again later, when other threads run."""
+    import_module("wikisr.importer.tasks")
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(count, context, _prepare_worker, (os.getpid(),)) as executor:
+        try:
+            yield executor
+        finally:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.kill()
+
+
+@contextmanager
+def _started_afresh(count: int) -> Iterator[Executor]:
+    # Unlike multiprocessing, loky is safe in notebooks and in scripts without a main guard.
+    import loky
+
+    # loky replaces workers that idled or grew, which is nothing for a user to act on.
+    warnings.filterwarnings("ignore", "A worker (stopped|was restarted)", module="loky")
+    executor = loky.ProcessPoolExecutor(
+        count,
+        timeout=_IDLE_SECONDS,
+        initializer=_prepare_worker,
+        initargs=(os.getpid(),),
+        env=_ONE_THREAD,
+    )
+    try:
+        yield executor
     finally:
         executor.shutdown(kill_workers=True)
 

@@ -13,8 +13,8 @@ from wikisr.wikitext import MAIN
 
 
 class Links:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, scope: Scope, tallies: Tallies) -> None:
+        self._scope, self._tallies = scope, tallies
 
     def outgoing(self, page_ids: Iterable[int]) -> dict[int, PageIds]:
         """Return the articles that each page links to, sorted by id."""
@@ -31,7 +31,7 @@ class Links:
 
     def written(self) -> dict[int, int]:
         """Return how many titles each article links to, whether or not those exist."""
-        page_ids, counts = Tallies(self._scope).now("links")
+        page_ids, counts = self._tallies.now("links")
         return dict(zip(page_ids.tolist(), counts.tolist(), strict=True))
 
     def _fetch_incoming(self, page_ids: list[int]) -> dict[int, PageIds]:

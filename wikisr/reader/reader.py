@@ -45,11 +45,11 @@ class Reader(Scope):
 
     @cached_property
     def words(self) -> Words:
-        return Words(self)
+        return Words(self, self.tallies)
 
     @cached_property
     def links(self) -> Links:
-        return Links(self)
+        return Links(self, self.tallies)
 
     @cached_property
     def categories(self) -> Categories:

@@ -42,8 +42,8 @@ class IndexPart(NamedTuple):
 class Words:
     """Terms are single lower-cased words, as `wikitext.words` gives them."""
 
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
+    def __init__(self, scope: Scope, tallies: Tallies) -> None:
+        self._scope, self._tallies = scope, tallies
 
     def stems(self, terms: Sequence[str]) -> list[str]:
         def look_up(new: list[str]) -> dict[str, str]:
@@ -64,7 +64,7 @@ class Words:
         return self._scope.matrix(self.postings(terms, stem=stem))
 
     def article_lengths(self) -> Lengths:
-        return self._scope.cached("lengths", lambda: Lengths(*Tallies(self._scope).now("words")))
+        return self._scope.cached("lengths", lambda: Lengths(*self._tallies.now("words")))
 
     def index(self) -> Iterator[IndexPart]:
         """Yield the counts of all terms at this time, in parts of bounded size."""

@@ -459,8 +459,7 @@ INSERT INTO released.anchor VALUES
 INSERT INTO released.batch OVERRIDING SYSTEM VALUE VALUES
 	(1, 1, 0);
 INSERT INTO released.category_history VALUES
-	('Pets
-', '\x00', '\x00000000000000050968a4807fffffff', '\x', '\x00000005000000010968a4807fffffff');
+	('Pets', '\x00', '\x00000000000000050968a4807fffffff', '\x', '\x00000005000000010968a4807fffffff');
 INSERT INTO released.category_link VALUES
 	('2006-01-01 00:00:00+00', 'infinity', 1, 1, 0, 'Pets');
 INSERT INTO released.coverage VALUES
@@ -473,7 +472,7 @@ INSERT INTO released.destination VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 5, 14, 5, 14, 'Pets'),
 	('2007-01-01 00:00:00+00', 'infinity', 3, 0, 2, 0, 'Mice');
 INSERT INTO released.importer VALUES
-	('d5340284-b06f-418d-ba36-6306d095ce67');
+	('3d8d0ba5-891f-46f7-8fbc-4c962b8c3ba7');
 INSERT INTO released.link VALUES
 	('2006-01-01 00:00:00+00', 'infinity', 1, 1, 'Mice'),
 	('2005-01-01 00:00:00+00', 'infinity', 4, 1, 'Cat');
@@ -498,7 +497,7 @@ INSERT INTO released.revision VALUES
 	(5001, '2005-01-01 00:00:00+00', 1, 5, 1, 13, 0, 13, 14, false, true, 'Editor', NULL),
 	(4002, '2006-01-01 00:00:00+00', 1, 4, 1, NULL, NULL, NULL, NULL, false, true, 'Editor', NULL);
 INSERT INTO released.source OVERRIDING SYSTEM VALUE VALUES
-	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 12:23:31.549649+00');
+	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 12:37:15.421877+00');
 INSERT INTO released.tally OVERRIDING SYSTEM VALUE VALUES
 	(1, 1, 1, 157852800, 157852800, 220924800, 220924800, 'articles', '\x020000000100000080a46809800b2b0d'),
 	(3, 2, 1, 157852800, 220924800, 2147483647, 2147483647, 'articles', '\x010000000100000080a46809ffffff7f0200000001000000800b2b0dffffff7f040000000100000080a46809ffffff7f'),
@@ -527,7 +526,7 @@ INSERT INTO released.title_claim VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 4, 1, 0, NULL, false, false, 'Jaguar', 'jaguar', NULL),
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 5, 1, 14, NULL, false, false, 'Pets', 'pets', NULL);
 INSERT INTO released.wiki VALUES
-	(true, '00af3522-267b-4bec-8ae4-386e498a1a54', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
+	(true, 'b3769f4e-c9c5-41b9-9867-759b4b14cbf4', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
 INSERT INTO released.wikisr_version VALUES
 	('0001');
 INSERT INTO released.word VALUES

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from wikisr.store.binary import elements_of, read_elements
 from wikisr.store.moment import Moment
 
+TITLE_END = "\x1f"  # which neither XML nor a link can hold
+
 _ARTICLE_MEMBERSHIPS = """category_link_at(%(t)s) c
     join page_at(%(t)s) p on p.page_id = c.page_id and p.namespace = 0 and not p.is_redirect"""
 
@@ -44,10 +46,10 @@ def of_pages(moment: Moment, page_ids: Sequence[int]) -> dict[int, list[str]]:
 
 
 def history(moment: Moment) -> CategoryHistory:
-    [(lines, flags, *packed)] = moment.rows(
+    [(joined, flags, *packed)] = moment.rows(
         "select titles, has_maintenance_name, pages, edges, hidden from category_history"
     )
-    titles = lines.split("\n")[:-1]
+    titles = joined.split(TITLE_END)[:-1]
     intervals = (np.frombuffer(data, ">i4").reshape(-1, 4).T for data in packed)
     return CategoryHistory(
         titles,

@@ -1,6 +1,7 @@
 """The category graph of all times, numbered and packed so that one fetch serves every date."""
 
 from wikisr.store.database import Session
+from wikisr.store.queries.categories import TITLE_END
 from wikisr.times import FOREVER, POSTGRES_EPOCH
 from wikisr.wikitext import Site
 
@@ -25,14 +26,14 @@ def pack_categories(session: Session, site: Site) -> None:
             from page_flag, unnest(during) as span where flag = 'hidden'
         )
         insert into category_history (titles, pages, edges, hidden) values (
-            (select coalesce(string_agg(title || E'\\n', '' order by number), '') from node),
+            (select coalesce(string_agg(title || '{TITLE_END}', '' order by number), '') from node),
             (select {_packed("number", "page_id")} from page join node using (title)),
             (select {_packed("child.number", "parent.number")}
              from edge join node child using (title)
              join node parent on parent.title = category_title),
             (select {_packed("page_id", "1")} from hidden))"""
     )
-    titles = session.value("select titles from category_history").split("\n")[:-1]
+    titles = session.value("select titles from category_history").split(TITLE_END)[:-1]
     session.run(
         "update category_history set has_maintenance_name = %(flags)s",
         flags=bytes(map(site.language_facts.is_maintenance_category, titles)),

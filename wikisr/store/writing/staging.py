@@ -16,7 +16,7 @@ from wikisr.times import POSTGRES_EPOCH
 
 # With more parts a merge spans more batches, and so a key gets fewer rows. Each part costs a batch
 # a little time, which only a large import repays.
-_PARTS = {"word": (4, 64), "anchor": (2, 16), "tally": (1, 1)}
+_PARTS = {"word": (8, 64), "anchor": (4, 16), "tally": (1, 1)}
 _SMALL_IMPORT_BATCHES = 64
 _HASHED_BYTES = 4
 _COMPRESSED = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
