@@ -59,12 +59,17 @@ def take(values: pa.Array, indexes: Ints) -> pa.Array:
 
 
 def byte_lengths(values: pa.Array) -> Ints:
-    return to_numpy(pc.binary_length(values))
+    return np.diff(_borders(values))
 
 
 def bytes_of(values: pa.Array) -> memoryview:
-    """Return the values of a whole binary array, one after the other."""
-    return memoryview(values.buffers()[2] or b"").cast("B")[: int(byte_lengths(values).sum())]
+    """Return the values of a binary array, one after the other."""
+    borders = _borders(values)
+    return memoryview(values.buffers()[2] or b"").cast("B")[borders[0] : borders[-1]]
+
+
+def _borders(values: pa.Array) -> NDArray[np.int64]:
+    return np.frombuffer(values.buffers()[1], np.int64, len(values) + 1, values.offset * 8)
 
 
 def factorize(values: pa.Array) -> tuple[pa.Array, Ints]:

@@ -18,7 +18,7 @@ LIFTED = "lifted-revisions"
 
 # White space in these patterns stands for any indentation, or none.
 _NUMBER = r"[1-9]\d{0,17}+"
-_LINE = r"[^<\n]++"
+_LINE = r"[^<\n]*+"
 _UNREAD = r"""(?:<model>wikitext</model> |<format>text/x-wiki</format> |<origin>\d++</origin>
     |<sha1>\w*+</sha1> |<sha1 /> )*+"""
 _LAYOUT = rf"""<revision> <id>({_NUMBER})</id> (?:<parentid>({_NUMBER})</parentid> )?+

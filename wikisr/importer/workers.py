@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import multiprocessing
 import os
 import signal
 import sys
@@ -16,23 +15,23 @@ from concurrent.futures import (
     CancelledError,
     Executor,
     Future,
-    ProcessPoolExecutor,
     ThreadPoolExecutor,
     wait,
 )
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 from wikisr.errors import MissingExtraError, UsageError, WikisrError
+from wikisr.importer.forking import ForkedPool, can_fork
 from wikisr.importer.memory import keep_freed_memory
 
 # More workers than this outrun one process that unpacks and cuts the file.
 MOST_DEFAULT_WORKERS = 8
 # Workers are parallel already; the libraries' own threads would only compete with them.
 _ONE_THREAD = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
-# Earlier pools can hang when a worker dies while a task is being sent.
-_CAN_FORK = sys.platform == "linux" and sys.version_info >= (3, 11, 5)
+_TASKS_A_WORKER = 2
 # On Windows, also how long a worker outlives an importer that was killed.
 _IDLE_SECONDS = 20
 _WATCH_SECONDS = 0.5
@@ -87,13 +86,11 @@ def local_pool(count: int | None) -> Iterator[Workers]:
     from loky import cpu_count
 
     count = count or min(cpu_count(), MOST_DEFAULT_WORKERS)
-    # A fork need not load the libraries again, but is safe only where no other thread runs.
-    start = _forked if _CAN_FORK and threading.active_count() == 1 else _started_afresh
     try:
-        with start(count) as executor:
+        with _forked(count) if can_fork() else _started_afresh(count) as executor:
             with _ctrl_c_held():
                 executor.submit(int)  # starts the processes now, while the wiki is being created
-            yield Workers(executor, capacity=2 * count)
+            yield Workers(executor, capacity=_TASKS_A_WORKER * count)
     except BrokenExecutor:
         raise WikisrError(
             "A worker process died, perhaps for lack of memory. Run the same import again, with "
@@ -101,18 +98,10 @@ def local_pool(count: int | None) -> Iterator[Workers]:
         ) from None
 
 
-@contextmanager
-def _forked(count: int) -> Iterator[Executor]:
-    """Fork all workers at the first task. loky would fork again later, when other threads run."""
+def _forked(count: int) -> Executor:
     import_module("wikisr.importer.tasks")
-    others = set(multiprocessing.active_children())
-    context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(count, context, _prepare_worker, (os.getpid(),)) as executor:
-        try:
-            yield executor
-        finally:
-            for worker in set(multiprocessing.active_children()) - others:
-                worker.kill()
+    slot_count = _TASKS_A_WORKER * count + 1  # a slot is freed just after its task is seen to end
+    return ForkedPool(count, slot_count, partial(_prepare_worker, os.getpid()))
 
 
 @contextmanager

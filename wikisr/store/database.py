@@ -10,6 +10,7 @@ from typing import Any
 
 import psycopg
 import sqlalchemy
+import sqlalchemy.dialects.postgresql  # now, so that forked workers need not each load it
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.sql import Identifier
 
