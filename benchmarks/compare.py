@@ -8,6 +8,8 @@ DATA holds the dumps named below. The run needs the extra `benchmarks` and an id
 import bz2
 import shutil
 import statistics
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -16,10 +18,10 @@ from benchmarks import answers
 from benchmarks.timing import (
     Run,
     duration,
+    imported,
     print_head,
     print_row,
     run_python,
-    run_wikisr,
     scratch_database,
 )
 from wikisr import Wiki, wikis
@@ -31,6 +33,7 @@ GAELIC = "rebuilt/gdwiki-history.xml.7z"
 RIPUARIAN = "rebuilt/kshwiki-history.xml.bz2"
 ARTICLES = "rebuilt/enwiki-10k-articles.xml.xz"
 LONG_PAGE = "history/enwiki-anarchism-2001-2010.xml.7z"
+ROUNDS = 5
 
 _UNPACK = (
     "import sys, pathlib, collections; from wikisr.dump.unpack import unpack; "
@@ -46,17 +49,19 @@ def history(data: Path, scratch: Path) -> None:
     dates = [date.date() for date in DATES]
     for name, packed in (("gdwiki", data / GAELIC), ("kshwiki", data / RIPUARIAN)):
         xml = unpacked(packed, scratch)
-        run = imported(xml, name, repeats=3)
-        compare(f"Import {name} from XML", run.seconds, "mwxml only reading it", peer("read", xml))
+        files = [packed, *([as_bzip2(xml)] if packed.suffix == ".7z" else [])]
+        reading, run, *from_files = in_turns(
+            partial(run_python, "-m", "benchmarks.peers", "read", xml),
+            *(partial(imported, file, name) for file in [xml, *files]),
+        )
+        compare(f"Import {name} from XML", run.seconds, "mwxml only reading it", reading.seconds)
         stack = peer("snapshots", xml, *dates)
         compare("The same", run.seconds, "mwxml + mwparserfromhell + gensim, 13 dates", stack)
         footprint(name, run, xml)
-        for file in [packed, *([as_bzip2(xml)] if packed.suffix == ".7z" else [])]:
+        for file, ours in zip(files, from_files, strict=True):
             allowed = run.seconds + run_python("-c", _UNPACK, file).seconds / 2
-            ours = imported(file, name, repeats=3).seconds
-            compare(
-                f"Import {name} from {file.suffix[1:]}", ours, "XML + half of unpacking", allowed
-            )
+            job = f"Import {name} from {file.suffix[1:]}"
+            compare(job, ours.seconds, "XML + half of unpacking", allowed)
 
         wiki, one_snapshot = Wiki(name), peer("snapshots", xml, "2008-05-25")
         for measure in (*PAPER_MEASURES, DEFAULT_MEASURE):
@@ -103,13 +108,10 @@ def footprint(name: str, run: Run, xml: Path) -> None:
     print_row(f"Largest process, {name}", f"{run.peak_bytes / 1e6:.0f} MB", "", "", "")
 
 
-def imported(file: Path, name: str, repeats: int = 1) -> Run:
-    runs = []
-    for _ in range(repeats):
-        if name in wikis().index:
-            Wiki(name).drop()
-        runs.append(run_wikisr("import", file, "--wiki", name))
-    return statistics.median_low(runs)
+def in_turns(*jobs: Callable[[], Run]) -> list[Run]:
+    """Return each job's median run. Taking turns exposes all to the same drift of the machine."""
+    rounds = [[job() for job in jobs] for _ in range(ROUNDS)]
+    return [statistics.median_low(runs) for runs in zip(*rounds, strict=True)]
 
 
 def peer(*arguments: object) -> float:

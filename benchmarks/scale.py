@@ -1,8 +1,9 @@
 """Import a generated wiki of the German Wikipedia's size in 2008, and a tenth of it; then study it.
 
-    python -m benchmarks.scale [--keep FOLDER]
+    python -m benchmarks.scale SMALL_DUMP [--keep FOLDER]
 
-It needs about 15 GB of disk. With --keep, FOLDER is a WIKISR_HOME that holds the wiki `large`.
+First answers are set beside those on the small dump.
+It needs about 15 GB of disk. With --keep, FOLDER is a WIKISR_HOME that holds the wikis.
 """
 
 from pathlib import Path
@@ -12,7 +13,14 @@ import click
 from benchmarks import answers
 from benchmarks.synthetic.files import generate
 from benchmarks.synthetic.shape import Shape
-from benchmarks.timing import duration, print_head, print_row, run_wikisr, scratch_database
+from benchmarks.timing import (
+    duration,
+    imported,
+    print_head,
+    print_row,
+    run_wikisr,
+    scratch_database,
+)
 from wikisr import Wiki, wikis
 from wikisr.dump.unpack import unpack
 from wikisr.measures import DEFAULT_MEASURE, PAPER_MEASURES
@@ -24,8 +32,9 @@ SHAPES = {
 
 
 @click.command(help=__doc__)
+@click.argument("small_dump", type=click.Path(exists=True, path_type=Path))
 @click.option("--keep", type=click.Path(file_okay=False, path_type=Path))
-def main(keep: Path | None) -> None:
+def main(small_dump: Path, keep: Path | None) -> None:
     with scratch_database(keep) as scratch:
         print_head("Wiki", "Revisions", "XML", "Import", "Largest process", "Database")
         for name, shape in SHAPES.items():
@@ -37,13 +46,16 @@ def main(keep: Path | None) -> None:
             xml, memory, database = (f"{size / 1e6:,.0f} MB" for size in sizes)
             print_row(name, f"{shape.revisions:,}", xml, duration(run.seconds), memory, database)
 
-        print_head("Job", "Time")
+        imported(small_dump, "small")
+        print_head("Job", "large", "small", "Ratio")
         for measure in (*PAPER_MEASURES, DEFAULT_MEASURE):
-            seconds = answers.first_answer(Wiki("large"), measure)
-            print_row(f"First answer, `{measure}`", duration(seconds))
+            large, small = (answers.first_answer(Wiki(n), measure) for n in ("large", "small"))
+            ratio = f"{large / small:.2g}"
+            print_row(f"First answer, `{measure}`", duration(large), duration(small), ratio)
         dates = "--start", "2002-12-01", "--every", "182D"
         arguments = "--wiki", "large", "--dataset", generated.pairs, "--out", scratch / "study"
-        print_row("The 13-date study", duration(run_wikisr("study", *arguments, *dates).seconds))
+        study = run_wikisr("study", *arguments, *dates)
+        print_row("The 13-date study", duration(study.seconds), "", "")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import psutil
 
+from wikisr import Wiki, wikis
 from wikisr.store import embedded
 from wikisr.store.database import Database
 
@@ -41,6 +42,13 @@ def run_python(*arguments: object) -> Run:
 
 def run_wikisr(*arguments: object) -> Run:
     return run_python("-m", "wikisr", *arguments)
+
+
+def imported(source: Path, name: str) -> Run:
+    """Import a file or folder anew."""
+    if name in wikis().index:
+        Wiki(name).drop()
+    return run_wikisr("import", source, "--wiki", name)
 
 
 def seconds_of(call: Callable[[], object]) -> float:
