@@ -30,8 +30,12 @@ class Sample:
         self.rated = folder / "rated.tsv"
         lines = (f"{x}\t{y}\t{len(x + y) / 2}\n" for x, y in self.pairs)
         self.rated.write_text("".join(lines), encoding="utf-8")
-        pages = (self.snapshot.page(x) for x, _ in self.pairs)
-        self.categories = [category.title for page in pages for category in page.categories]
+        self.categories = wiki.sql(
+            """select category_title from page_at(:t) join category_link_at(:t) using (page_id)
+            where title = any(:titles) and namespace = 0 order by title, position""",
+            t=self.time,
+            titles=[x for x, _ in self.pairs],
+        )["category_title"].tolist()
         self.word = self.categories[0].split()[0]
 
 
