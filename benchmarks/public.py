@@ -37,6 +37,7 @@ class Sample:
             titles=[x for x, _ in self.pairs],
         )["category_title"].tolist()
         self.word = self.categories[0].split()[0]
+        self.views = f"timed_{wiki.name}"
 
 
 def reading_calls(sample: Sample) -> Calls:
@@ -59,8 +60,8 @@ def browsing(sample: Sample) -> Calls:
         "Snapshot.suggest": partial(snapshot.suggest, title + "x"),
         "Snapshot.pages, by title": partial(snapshot.pages, title[:3] + "*"),
         "Snapshot.pages, by links": partial(snapshot.pages, min_links=100),
-        "Snapshot.create_views": partial(snapshot.create_views, "timed"),
-        "Snapshot.drop_views": partial(snapshot.drop_views, "timed"),
+        "Snapshot.create_views": partial(snapshot.create_views, sample.views),
+        "Snapshot.drop_views": partial(snapshot.drop_views, sample.views),
     }
     for name in ("counts", "categories", "category_statistics", "category_graph", "link_graph"):
         calls[f"Snapshot.{name}"] = getattr(snapshot, name)
@@ -152,8 +153,8 @@ def commands(sample: Sample) -> Calls:
         "tables": ["--dataset", "mc30", *at],
         "export": ["pages", "--out", sample.folder / "pages.csv", *at],
         "sql": ["select 1", *wiki],
-        "views": ["timed", *at],
-        "views, drop": ["timed", "--drop", *wiki],
+        "views": [sample.views, *at],
+        "views, drop": [sample.views, "--drop", *wiki],
         "info": wiki,
         "migrate": [sample.wiki.name],
         "datasets": [rated],

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-import joblib
+import loky
 import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
 from scipy.stats import spearmanr
@@ -49,7 +49,7 @@ def train_word2vec(text: Path) -> tuple[KeyedVectors, float]:
     """Train in gensim's fastest way, on all cores. Return the vectors and the seconds it took."""
     started = time.perf_counter()
     model = Word2Vec(
-        corpus_file=str(text), sg=1, vector_size=100, epochs=3, workers=joblib.cpu_count(), seed=0
+        corpus_file=str(text), sg=1, vector_size=100, epochs=3, workers=loky.cpu_count(), seed=0
     )
     return model.wv, time.perf_counter() - started
 

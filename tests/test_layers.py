@@ -12,7 +12,7 @@ PACKAGE = ROOT / "wikisr"
 
 # A layer imports only from itself and those before it.
 LAYERS = [
-    {"cards", "errors", "files", "home", "portions", "progress", "times", "version"},
+    {"cards", "errors", "files", "home", "parallel", "portions", "progress", "times", "version"},
     {"sample"},
     {"wikitext"},
     {"dump"},

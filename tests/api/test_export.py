@@ -34,6 +34,14 @@ def test_every_format_holds_the_same_rows(demo, tmp_path, monkeypatch, kind):
     assert manifest["settings"] == {"export": kind, "time": "2008-01-01"}
 
 
+def test_text_from_several_processes_is_the_same(demo, tmp_path, monkeypatch):
+    demo.at().export("text", tmp_path / "one.csv")
+    monkeypatch.setattr(listings, "TEXTS_AT_ONCE", 10)
+    monkeypatch.setattr(listings, "WORDS_WORTH_PROCESSES", 0)
+    demo.at().export("text", tmp_path / "several.csv")
+    assert (tmp_path / "several.csv").read_bytes() == (tmp_path / "one.csv").read_bytes()
+
+
 def test_csv_keeps_ids_whole_and_formulas_text(wiki, cli):
     assert cli("export", "links", "--wiki", wiki.name).stdout == (
         "page_id,title,target_title,target_id\n1,'=1+1,Three,\n1,'=1+1,Two,2\n2,Two,Four,\n"
@@ -55,7 +63,7 @@ def test_a_failed_export_leaves_the_old_file(wiki, tmp_path, monkeypatch, ending
         return texts
 
     monkeypatch.setattr(listings, "TEXTS_AT_ONCE", 1)
-    monkeypatch.setattr("wikisr.reader.pages.plain_texts", plain_texts)
+    monkeypatch.setattr(listings, "plain_texts", plain_texts)
     (path := tmp_path / f"out.{ending}").write_text("old")
     with pytest.raises(WikiChangedError):
         wiki.at().export("text", path)

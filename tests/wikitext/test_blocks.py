@@ -82,4 +82,4 @@ def test_no_block_influences_its_neighbours(blocks):
 @settings(thorough, max_examples=150)
 @given(st.lists(soup, max_size=4))
 def test_plain_texts_are_the_same_together_as_alone(texts):
-    assert plain_texts(texts, ENGLISH) == [plain_text(text, ENGLISH) for text in texts]
+    assert list(plain_texts(texts, ENGLISH)) == [plain_text(text, ENGLISH) for text in texts]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wikisr.measures.vectors import bounded_slices
+from wikisr.parallel import in_processes
 from wikisr.progress import progress_bar
 from wikisr.reader import Reader
 from wikisr.wikitext import Site, scan_blocks
@@ -20,7 +22,6 @@ GAP = 0  # the number of the empty word, which keeps one article's words from th
 _WORDS_A_TASK = 200_000
 _ARTICLES_A_TASK = 1_000
 _TASKS_WORTH_PROCESSES = 20
-_MOST_PROCESSES = 8
 _WORDS_AT_ONCE = 4_000_000
 
 
@@ -31,20 +32,15 @@ class RunningText(NamedTuple):
 
 def read_running_text(reader: Reader, max_words: int, gap: int) -> RunningText:
     """Return the text without stop words, with `gap` empty words after each article."""
-    import joblib
-
     groups = _sample(reader, max_words)
-    processes = min(joblib.cpu_count(), _MOST_PROCESSES)
-    run = joblib.Parallel(
-        processes if len(groups) >= _TASKS_WORTH_PROCESSES else 1,
-        return_as="generator",
-        batch_size=1,
-        max_nbytes=None,
+    scanned = in_processes(
+        partial(_scan, site=reader.site, gap=gap),
+        _texts(reader, groups),
+        is_worthwhile=len(groups) >= _TASKS_WORTH_PROCESSES,
     )
-    tasks = (joblib.delayed(_scan)(texts, reader.site, gap) for texts in _texts(reader, groups))
     known: defaultdict[str, int] = defaultdict(count(GAP + 1).__next__, {"": GAP})
     parts = [np.zeros(0, np.int32)]
-    with progress_bar("Reading the articles", iterable=run(tasks), total=len(groups)) as bar:
+    with progress_bar("Reading the articles", iterable=scanned, total=len(groups)) as bar:
         for terms, numbers in bar:
             parts.append(np.fromiter(map(known.__getitem__, terms), np.int32)[numbers])
     return RunningText(list(known), np.concatenate(parts))

@@ -1,11 +1,15 @@
 """All pages, redirects, links, categories or texts of a snapshot, in pieces of bounded size."""
 
 from collections.abc import Iterator
+from functools import partial
 
+from wikisr.parallel import in_processes, one_ahead
 from wikisr.progress import progress_bar
 from wikisr.reader.reader import Reader
 from wikisr.store.database import Row
 from wikisr.store.queries import listings
+from wikisr.wikitext import Site
+from wikisr.wikitext.plain import plain_texts
 
 _PAGE = {"page_id": int, "namespace": int, "title": str}
 COLUMNS: dict[str, dict[str, type]] = {
@@ -18,22 +22,37 @@ COLUMNS: dict[str, dict[str, type]] = {
 
 PAGES_AT_ONCE = 5000
 TEXTS_AT_ONCE = 500
+WORDS_WORTH_PROCESSES = 3_000_000
 
 
 def read_listing(reader: Reader, kind: str) -> Iterator[list[Row]]:
     """Yield lists of rows with the columns `COLUMNS[kind]`, in the order of the pages' ids."""
-    size = TEXTS_AT_ONCE if kind == "text" else PAGES_AT_ONCE
+    moment = reader.moment
     with progress_bar("Exporting", unit=" pages") as bar:
-        for first, last, count in listings.page_ranges(reader.moment, size):
-            if kind == "text":
-                rows = _plain_texts(reader, first, last)
-            else:
-                rows = listings.rows(reader.moment, kind, first, last)
-            if rows:
-                yield rows
-            bar.update(count)
+
+        def ranges(size: int) -> Iterator[tuple[int, int]]:
+            for first, last, count in listings.page_ranges(moment, size):
+                yield first, last
+                bar.update(count)
+
+        if kind == "text":
+            pieces = in_processes(
+                partial(_as_plain_text, reader.site),
+                (_wikitexts(reader, *ends) for ends in ranges(TEXTS_AT_ONCE)),
+                is_worthwhile=reader.tallies.totals(["words"])[0] >= WORDS_WORTH_PROCESSES,
+            )
+        else:
+            pieces = one_ahead(
+                lambda ends: listings.rows(moment, kind, *ends), ranges(PAGES_AT_ONCE)
+            )
+        yield from filter(None, pieces)
 
 
-def _plain_texts(reader: Reader, first: int, last: int) -> list[Row]:
+def _wikitexts(reader: Reader, first: int, last: int) -> list[Row]:
     titles = dict[int, str](listings.rows(reader.moment, "articles", first, last))
-    return [(id, titles[id], text) for id, text in sorted(reader.pages.plain_texts(titles))]
+    return [(id, titles[id], text) for id, text in sorted(reader.pages.texts(titles))]
+
+
+def _as_plain_text(site: Site, rows: list[Row]) -> list[Row]:
+    texts = plain_texts((text for *_, text in rows), site)
+    return [(page_id, title, text) for (page_id, title, _), text in zip(rows, texts, strict=True)]

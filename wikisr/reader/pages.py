@@ -1,14 +1,12 @@
 """Pages by id."""
 
 from collections.abc import Iterable, Iterator
+from itertools import tee
 
-from wikisr.portions import portions
 from wikisr.reader.scope import Scope
 from wikisr.store.queries import pages
 from wikisr.store.queries.pages import PageRow
 from wikisr.wikitext.plain import plain_texts
-
-_CHARACTERS_AT_ONCE = 500_000
 
 
 class Pages:
@@ -33,6 +31,6 @@ class Pages:
 
     def plain_texts(self, page_ids: Iterable[int]) -> Iterator[tuple[int, str]]:
         """Like `texts`, with what a reader sees in the place of the wikitext."""
-        for run in portions(self.texts(page_ids), lambda page: len(page[1]), _CHARACTERS_AT_ONCE):
-            found, texts = zip(*run, strict=True)
-            yield from zip(found, plain_texts(texts, self._scope.site), strict=True)
+        pages, copies = tee(self.texts(page_ids))
+        texts = plain_texts((text for _, text in copies), self._scope.site)
+        return zip((page_id for page_id, _ in pages), texts, strict=True)

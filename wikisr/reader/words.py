@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from wikisr.parallel import one_ahead
 from wikisr.progress import progress_bar
 from wikisr.reader.scope import Scope
 from wikisr.reader.tallies import Tallies
@@ -69,9 +70,10 @@ class Words:
     def index(self) -> Iterator[IndexPart]:
         """Yield the counts of all terms at this time, in parts of bounded size."""
         moment, lengths = self._scope.moment, self.article_lengths()
-        with progress_bar("Reading the word index", iterable=postings.stem_ranges(moment)) as bar:
-            for first, last in bar:
-                terms, stems, sizes, packed = postings.in_stem_range(moment, first, last)
+        ranges = postings.stem_ranges(moment)
+        parts = one_ahead(lambda ends: postings.in_stem_range(moment, *ends), ranges)
+        with progress_bar("Reading the word index", iterable=parts, total=len(ranges)) as bar:
+            for terms, stems, sizes, packed in bar:
                 stem_of = dict(zip(terms, stems, strict=True))
                 distinct, numbers = number(terms)
                 held = packed.holds_at(moment.second)

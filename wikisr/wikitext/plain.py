@@ -1,14 +1,16 @@
 """A page as readable plain text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 
+from wikisr.portions import portions
 from wikisr.wikitext.buffer import ASIDE_END, ASIDE_START
 from wikisr.wikitext.markup import CELL, TABLE_END, TABLE_START
 from wikisr.wikitext.scanner import visible_texts
 from wikisr.wikitext.site import Site
 from wikisr.wikitext.tokens import words
 
+_CHARACTERS_AT_ONCE = 500_000
 _ASIDE_EDGE = re.compile(b"([%b%b])" % (ASIDE_START, ASIDE_END))
 _CELL = CELL.decode()
 _NOT_PROSE = ("=", "*", "#", ":", ";", "----", _CELL)
@@ -27,12 +29,13 @@ def plain_text(text: str, site: Site) -> str:
     >>> plain_text("'''Cats'''<ref>A book.</ref> eat [[Mouse|mice]].", Site("en"))
     'Cats eat mice.\\n\\nA book.'
     """
-    return plain_texts([text], site)[0]
+    return next(plain_texts([text], site))
 
 
-def plain_texts(texts: Sequence[str], site: Site) -> list[str]:
+def plain_texts(texts: Iterable[str], site: Site) -> Iterator[str]:
     """Do the same for many texts, which is much quicker than one at a time if they are short."""
-    return list(map(_laid_out, visible_texts(texts, site)))
+    for run in portions(texts, len, _CHARACTERS_AT_ONCE):
+        yield from map(_laid_out, visible_texts(run, site))
 
 
 def _laid_out(visible: bytes) -> str:

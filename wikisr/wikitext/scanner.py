@@ -77,7 +77,7 @@ def visible_texts(texts: Sequence[str], site: Site) -> list[bytes]:
     buffer = _prepare((_redirect_and_body(text, site)[1] for text in texts), link_reader)
     link_reader.read(buffer)
     template_reader.read(buffer)
-    return strip_markup(buffer.remainder()).split(BOUNDARY)[: len(texts)]
+    return strip_markup(buffer.remainder()).split(BOUNDARY)
 
 
 def _prepare(blocks: Iterable[bytes], link_reader: LinkReader) -> Buffer:
