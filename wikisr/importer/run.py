@@ -51,6 +51,7 @@ def import_files(
         if options.until and (options.kind or dump.name.kind) == "current":
             raise UsageError(f"--until needs a history, but {dump.path} has current revisions.")
     name = options.wiki or re.sub(r"\W+", "_", dumps[0].site.name).strip("_")[:50] or "wiki"
+    schema.check_name(name)
     size = sum(dump.size for dump in dumps)
     sample = [dump.checksum() for dump in dumps] if options.is_sample else []
     # Checksums are taken ahead, while the wiki is created or the file before is read. Unlike an
@@ -68,7 +69,7 @@ def import_release(
 ) -> ImportResult:
     """Download a dump and import it part by part. Parts that are stored already are not fetched."""
     started = time.perf_counter()
-    name = options.wiki or release.wiki
+    name = schema.check_name(options.wiki or release.wiki)
     with (
         _workers(options, release.size) as workers,
         _importing(database, name, workers, options, release.size) as reading,
@@ -96,7 +97,6 @@ def _importing(
     sample: Sequence[str] = (),
 ) -> Iterator["Reading"]:
     """Hold the wiki while files are added, and publish it if they all were."""
-    schema.check_name(name)
     with database.session(name, private=True) as session:
         # Imported only now, so that the workers start up meanwhile.
         from wikisr.importer.reading import Reading
