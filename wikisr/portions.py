@@ -1,7 +1,11 @@
-"""Cutting a stream of work into runs of bounded size."""
+"""Cutting work into runs of bounded size."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 Item = TypeVar("Item")
 
@@ -21,3 +25,10 @@ def portions(
         total += size
     if run:
         yield run
+
+
+def bounded_slices(sizes: NDArray[np.integer], limit: int) -> list[slice]:
+    """Cut items into runs whose sizes add up to about `limit`."""
+    groups = np.cumsum(sizes, dtype=np.int64) // limit
+    firsts = np.flatnonzero(np.diff(groups, prepend=-1)).tolist()
+    return [slice(start, end) for start, end in pairwise([*firsts, len(sizes)])]

@@ -52,7 +52,7 @@ class Lines:
     offsets: Ints
 
     @classmethod
-    def split(cls, texts: Sequence[bytes | memoryview]) -> "Lines":
+    def split(cls, texts: Sequence[bytes]) -> "Lines":
         """Cut texts at their newlines, and list each distinct line once."""
         joined = b"\n".join([b"", *texts, b""])
         borders = np.flatnonzero(np.frombuffer(joined, np.uint8) == ord("\n"))

@@ -19,7 +19,8 @@ from wikisr.measures.bags import (
 from wikisr.measures.base import Explanation, Measure, Scores, require_whole
 from wikisr.measures.embedding import embed
 from wikisr.measures.running_text import read_running_text
-from wikisr.measures.vectors import bounded_slices, cosines_from, number_pairs
+from wikisr.measures.vectors import cosines_from, number_pairs
+from wikisr.portions import bounded_slices
 from wikisr.reader import Pair, Reader, Word
 from wikisr.reader.preparations import Arrays, pack_words, unpack_words
 

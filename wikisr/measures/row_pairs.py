@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from wikisr.measures.base import Scores
-from wikisr.measures.vectors import Rows, bounded_slices, cosines_from, paired_sums, row_values
+from wikisr.measures.vectors import Rows, cosines_from, paired_sums, row_values
+from wikisr.portions import bounded_slices
 from wikisr.reader.ids import distinct
 
 _LONG_ROW = 400  # from here on, a Python step for each pair costs less than it saves

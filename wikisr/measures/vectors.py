@@ -1,7 +1,7 @@
 """Arithmetic on pairs of rows of a sparse matrix."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wikisr.measures.base import Scores
+from wikisr.portions import bounded_slices
 from wikisr.wikitext.mentions import number
 
 Key = TypeVar("Key", bound=Hashable)
@@ -40,13 +41,6 @@ def paired_sums(
     for part in bounded_slices(sizes[left] + sizes[right], _ELEMENTS_AT_ONCE):
         sums[part] = combine(matrix[left[part]], matrix[right[part]]).sum(axis=1)
     return sums
-
-
-def bounded_slices(sizes: NDArray[np.integer], limit: int) -> list[slice]:
-    """Cut items into runs whose sizes add up to about `limit`."""
-    groups = np.cumsum(sizes, dtype=np.int64) // limit
-    firsts = np.flatnonzero(np.diff(groups, prepend=-1)).tolist()
-    return [slice(start, end) for start, end in pairwise([*firsts, len(sizes)])]
 
 
 def row_values(values: NDArray[Any], matrix: csr_array) -> NDArray[Any]:

@@ -1,7 +1,7 @@
 """Merging staged facts into one row a key and group of batches."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise, starmap
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from psycopg.types.json import Jsonb
 from wikisr.dump import arrays
 from wikisr.dump.arrays import Ints
 from wikisr.history.intervals import join_adjacent
+from wikisr.portions import bounded_slices
 from wikisr.store.binary import INTERVAL_BYTES, read_intervals
 from wikisr.store.database import Session
 from wikisr.store.writing import tallies
@@ -23,7 +24,7 @@ from wikisr.wikitext import Site, fold
 # Larger merges would give fewer rows a word, but need more memory than reading a batch.
 _INTERVALS_A_MERGE = {"word": 1_500_000, "anchor": 500_000, "tally": 1_500_000}
 _INTERVALS_A_COPY = 200_000
-_INTERVALS_A_KEY = 5
+_INTERVALS_A_KEY = 5  # a key takes as much memory as this many intervals
 _ARRAYS = ("pages", "counts", "starts", "ends")
 
 
@@ -64,7 +65,7 @@ def merge(session: Session, task: Merge, site: Site) -> None:
         for name, (start, end) in zip(arrays.to_strings(keys), pairwise(offsets), strict=True):
             tallies.append(session, task.last_batch, name, intervals[start:end])
         return
-    for part in _copy_slices(offsets):
+    for part in bounded_slices(np.diff(offsets) + _INTERVALS_A_KEY, _INTERVALS_A_COPY):
         borders = offsets[part.start : part.stop + 1]
         held = intervals[borders[0] : borders[-1]]
         columns = _key_columns(task.table, keys[part], site)
@@ -93,13 +94,6 @@ def _take_staged(session: Session, task: Merge) -> tuple[pa.Array, Ints, Ints] |
     sizes = np.bincount(ranks, arrays.byte_lengths(staged) // INTERVAL_BYTES)
     offsets = arrays.offsets_of(sizes.astype(np.int64))
     return arrays.take(distinct, key_order), read_intervals(arrays.bytes_of(packed)), offsets
-
-
-def _copy_slices(offsets: Ints) -> Iterator[slice]:
-    """Cut the keys into runs that need little memory. A key weighs as much as a few intervals."""
-    weights = offsets[:-1] + _INTERVALS_A_KEY * np.arange(len(offsets) - 1)
-    firsts = np.flatnonzero(np.diff(weights // _INTERVALS_A_COPY, prepend=-1)).tolist()
-    return starmap(slice, pairwise([*firsts, len(weights)]))
 
 
 def remove_pages(session: Session, page_ids: Sequence[int], before_batch: int) -> None:
