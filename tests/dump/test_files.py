@@ -20,10 +20,10 @@ NEW_YEAR = datetime.date(2026, 1, 1)
     ("content", "cause"),
     [
         ("", "is empty"),
-        (gzip.compress(b""), "is empty"),
+        (gzip.compress(b"", mtime=0), "is empty"),
         (seven_zip(b""), "is empty"),
         ("<!DOCTYPE html>\n<html><title>404</title>", "web page"),
-        (gzip.compress(b"-- MariaDB dump 10.19\n"), "SQL dump"),
+        (gzip.compress(b"-- MariaDB dump 10.19\n", mtime=0), "SQL dump"),
         ("616:10:AccessibleComputing\n", "index of a multistream dump"),
         ("<feed>\n<doc><title>Wikipedia: A</title>", "abstract dump"),
         ("0" * 40 + "  dewiki.xml.bz2\n", "list of checksums"),
@@ -48,7 +48,7 @@ def test_other_files_are_refused_with_the_file_to_get(content, cause, tmp_path):
     ("content", "cause"),
     [
         (b"PK\3\4", "zip"),
-        (gzip.compress(gzip.compress(b"<mediawiki>")), "compressed twice"),
+        (gzip.compress(gzip.compress(b"<mediawiki>", mtime=0), mtime=0), "compressed twice"),
         ('<ns0:mediawiki xmlns:ns0="x">', "prefixed"),
         ('<?xml version="1.0" encoding="zlib"?><mediawiki>', "cannot be read as zlib"),
         (dump_xml(page(), header="<mediawiki><siteinfo>"), "header is malformed"),
