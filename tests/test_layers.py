@@ -12,7 +12,8 @@ PACKAGE = ROOT / "wikisr"
 
 # A layer imports only from itself and those before it.
 LAYERS = [
-    {"cards", "errors", "files", "home", "parallel", "portions", "progress", "times", "version"},
+    {"errors", "home", "indexing", "portions", "progress", "times", "version"}
+    | {"cards", "files", "parallel"},
     {"sample"},
     {"wikitext"},
     {"dump"},

@@ -196,7 +196,7 @@ create index on template_use (page_id);
 create index on template_use (template_title);
 
 ------------------------------------------------------------------------------------- Packed facts
--- One row for a key and a group of batches; element i of the four arrays is one interval, in
+-- One row for a key and a group of batches; element i of the arrays is one interval, in
 -- seconds since 2000. One fetch serves every date.
 
 -- Visible words of articles, lower-cased.
@@ -207,7 +207,9 @@ create table word (
     pages integer[] not null,
     counts integer[] not null,
     starts integer[] not null,
-    ends integer[] not null
+    ends integer[] not null,
+    -- The longest sentence that holds the word: 2^23 times its length, plus a hash of its words.
+    sentences integer[] not null
 );
 create index on word (term);
 create index on word (stem);
@@ -227,7 +229,7 @@ create index on anchor (target_title);
 create index on anchor (folded_anchor);
 
 alter table word alter pages set statistics 0, alter counts set statistics 0,
-    alter starts set statistics 0, alter ends set statistics 0;
+    alter starts set statistics 0, alter ends set statistics 0, alter sentences set statistics 0;
 alter table anchor alter pages set statistics 0, alter counts set statistics 0,
     alter starts set statistics 0, alter ends set statistics 0;
 

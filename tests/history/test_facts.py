@@ -1,11 +1,13 @@
 """Facts derived block by block, for many pages at once, equal a scan of each whole text."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.sentences import longest_sentences
 from wikisr.history.blocks import Blocks
 from wikisr.history.facts import derive_facts, round_length
 from wikisr.history.moves import Naming
@@ -17,7 +19,22 @@ from wikisr.wikitext import Site, Title, counts_as_link, scan, split_blocks
 SITE = Site("en")
 FRAGMENTS = [
     *["\n"] * 8,
-    *["cat ", "dog ", "é", "|", "[[A]]", "[[B|cat]]", "[[A#x]]", "[[", "]]", "{{T", "}}", "{{U}}"],
+    *[
+        "cat ",
+        "dog ",
+        "é",
+        ". ",
+        "。",
+        "|",
+        "[[A]]",
+        "[[B|cat]]",
+        "[[A#x]]",
+        "[[",
+        "]]",
+        "{{T",
+        "}}",
+        "{{U}}",
+    ],
     *[
         "[[Category:X]]",
         "[[Category:Y]]",
@@ -76,7 +93,8 @@ def test_facts_equal_whole_text_extraction(pages):
     for page_id, versions in enumerate(pages):
         assert not held(facts.tallies, page_id, 9)
         for time in range(10, 65, 5):
-            content = scan(versions[min(time // 10, len(versions)) - 1], SITE)
+            text = versions[min(time // 10, len(versions)) - 1]
+            content = scan(text, SITE)
             title = namings[time >= 25].title
             links = [link for link in content.links.elements() if counts_as_link(link, title)]
             targets = dict.fromkeys((link.target for link in links), 1)
@@ -91,16 +109,34 @@ def test_facts_equal_whole_text_extraction(pages):
             if content.redirect:
                 words, anchors, tallies = {}, {}, {"redirects": 1}
             assert held(facts.words, page_id, time) == words
+            sentences = held(replace(facts.words, counts=facts.words.sentences), page_id, time)
+            assert sentences == ({} if content.redirect else longest_sentences(text, SITE))
             assert held(facts.anchors, page_id, time) == anchors
             assert held(facts.tallies, page_id, time) == tallies
 
 
 def test_an_unchanged_fact_is_one_interval():
-    edits = [Edit(1, b"[[B]] cat"), Edit(2, b"cat\n[[B]] [[B]]"), Edit(3, b"cat")]
+    edits = [Edit(1, b"[[B]]. cat"), Edit(2, b"cat\n[[B]] [[B]]"), Edit(3, b"''Cat''!")]
     facts = derive_facts([PageHistory(7, [Naming(Title(0, "A"), 0, FOREVER, False)], edits)], SITE)
     assert (facts.links.starts.tolist(), facts.links.ends.tolist()) == ([1], [3])
     is_cat = facts.words.indexes == facts.words.keys.index("cat")
     assert facts.words.ends[is_cat].tolist() == [FOREVER]
+
+
+def test_a_word_gets_a_new_interval_only_if_its_count_or_longest_sentence_changes():
+    texts = [b"cat a. cat b c", b"cat z. cat b c", b"cat z. cat b d", b"cat z. cat b d. cat"]
+    edits = [Edit(time, text) for time, text in enumerate(texts, 1)]
+    facts = derive_facts([PageHistory(7, [Naming(Title(0, "A"), 0, FOREVER, False)], edits)], SITE)
+    is_cat = facts.words.indexes == facts.words.keys.index("cat")
+    assert facts.words.starts[is_cat].tolist() == [1, 3, 4]
+
+
+def test_an_endless_sentence_is_still_the_longest():
+    text = "cat " * 70_000 + "dog. dog bone"
+    naming = Naming(Title(0, "A"), 0, FOREVER, False)
+    words = derive_facts([PageHistory(7, [naming], [Edit(1, text.encode())])], SITE).words
+    sentences = held(replace(words, counts=words.sentences), 7, 1)
+    assert sentences["cat"] == sentences["dog"] > sentences["bone"] > 0
 
 
 def test_lengths_are_rounded_by_less_than_a_tenth():

@@ -14,6 +14,11 @@ FUNCTIONS = (
     "term_at",
     "anchor_at",
 )
+SENTENCES = """
+    select t::text, term, page_id, sentence
+    from unnest(%(times)s::timestamptz[]) t, moment(t) m, word,
+        unnest(pages, starts, ends, sentences) as i (page_id, start, stop, sentence)
+    where batch_id <= m.batch and start <= m.second and m.second < stop order by 1, 2, 3"""
 YEARS = [parse_time(f"{year}-01-01") for year in range(2003, 2011)]
 
 
@@ -23,11 +28,12 @@ def rows(wiki, query, **parameters):
 
 
 def states(wiki, times=None):
-    """Return the rows of every SQL function, and the counts, at each time or in each year."""
+    """Return the rows of every SQL function, sentences and counts, at each time or each year."""
     last = None if times else wiki.at().time
     times = [*map(parse_time, times)] if times else [*(t for t in YEARS if t < last), last]
     query = "select t::text, f::text from unnest(%(times)s::timestamptz[]) t, {}(t) f order by 1, 2"
     found = {name: rows(wiki, query.format(name), times=times) for name in FUNCTIONS}
+    found["sentences"] = rows(wiki, SENTENCES, times=times)
     return found | {"counts": [reader.counts() for reader in wiki.readers(times)]}
 
 

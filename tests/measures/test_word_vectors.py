@@ -1,4 +1,4 @@
-"""The default measure, and the fast paths that it shares, each against the obvious version."""
+"""What the measures on words share, with each fast path against the obvious one."""
 
 import random
 from concurrent.futures import ThreadPoolExecutor
@@ -7,12 +7,10 @@ from math import isnan
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.sparse import csr_array
 
 from tests.wikis import page
 from wikisr.errors import UsageError
 from wikisr.measures import ConceptVector, LiftVector, Measure, get_measure
-from wikisr.measures.row_pairs import RowPairs
 from wikisr.reader import Article
 from wikisr.reader.cache import CACHE
 from wikisr.reader.vocabulary import vocabulary
@@ -28,29 +26,6 @@ def pets(make_wiki):
         page("C", "dog dog bone bone animal animal park park"),
         page("D", "animation film"),
     ).at()
-
-
-def lift_score(a, b):
-    c = a @ b / np.linalg.norm(a) / np.linalg.norm(b)
-    x = a.sum() * b.sum() / np.linalg.norm(a) / np.linalg.norm(b) / len(a)
-    return c / (c + (1 - c) * x**0.75)
-
-
-def lift_weights(*counts):
-    lift = np.array(counts) / [4, 2, 8, 2] / (sum(counts) / 16)
-    weights = np.log(1 + lift / 10)
-    return weights / np.linalg.norm(weights)
-
-
-def test_the_default_on_a_worked_example(pets):
-    cat, dog, milk = lift_weights(2, 1, 0, 0), lift_weights(1, 0, 2, 0), lift_weights(0, 1, 0, 0)
-    assert pets.relatedness("cat", "dog") == pytest.approx(lift_score(cat, dog))
-    assert pets.relatedness("cat", "dog") == pets.relatedness("Dog", "cats", "lift_vector")
-    text = (1 + np.log(2)) * (1 + np.log(4 / 2)) * dog + (1 + np.log(4)) * milk
-    assert pets.relatedness("cat", "The dog, a dog, milk") == pytest.approx(lift_score(cat, text))
-    assert pets.relatedness("cat", "dog dog milk", "lift_vector:keywords=1") == pytest.approx(
-        lift_score(cat, dog)
-    )
 
 
 @pytest.mark.parametrize("measure", WORD_MEASURES)
@@ -83,20 +58,6 @@ def test_a_page_is_its_text_and_contributions_add_up(pets, measure):
 def test_senseless_options_are_refused(measure):
     with pytest.raises(UsageError, match="whole number"):
         get_measure(measure)
-
-
-def test_every_way_to_multiply_rows_gives_the_same_bits():
-    generator = np.random.default_rng(0)
-    densities = np.array([0, 0.001, 0.01, 0.1, 0.3, 0.7, 1, 1] * 4)[:, None]
-    dense = generator.random((32, 2001)) * (generator.random((32, 2001)) < densities)
-    left, right = np.indices((32, 32)).reshape(2, -1)
-    compact = csr_array(dense)
-    spread = csr_array((compact.data, compact.indices * 10**6, compact.indptr), (32, 2**31 - 1))
-    rows = RowPairs.of(spread)
-    plain = rows.dots(left, right)
-    assert plain == pytest.approx((dense @ dense.T).ravel(), rel=1e-12)
-    rows.index()
-    assert rows.dots(left, right).tolist() == rows.dots(right, left).tolist() == plain.tolist()
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """Tallies that are stored by era give what their plain intervals give."""
 
+from dataclasses import astuple
 from itertools import pairwise
 
 import numpy as np
@@ -50,5 +51,5 @@ def test_every_time(intervals_a_row, make_wiki, monkeypatch):
         assert list(zip(*reader.tallies.now("invented"), strict=True)) == held
         assert reader.tallies.totals(["invented", "unknown"]) == [totals[-1], 0]
     assert reader.tallies.over_time("invented", seconds).tolist() == totals
-    found = np.column_stack(reader.tallies.of_pages("invented", np.array([101, 102, 103])))
+    found = np.column_stack(astuple(reader.tallies.of_pages("invented", np.arange(101, 104))))
     assert sorted(found.tolist()) == [row for row in kept if row[0] in (101, 102)]

@@ -88,6 +88,13 @@ def test_word_measures_rest_on_the_articles_that_hold_or_lost_the_words(make_wik
     assert flags(wiki, pairs, "concept_vector", UNDONE) == [""] * len(pairs)
 
 
+def test_a_vandal_who_only_joins_two_sentences_is_flagged_where_sentences_count(make_wiki):
+    wiki = make_wiki(vandalised("One", "cat. dog. car bus", "cat dog. car bus"), page("Two", "x"))
+    pairs = [("cat", "dog"), ("car", "bus")]
+    assert flags(wiki, pairs, "lift_vector") == ["1002", ""]
+    assert flags(wiki, pairs, "concept_vector") == ["", ""]
+
+
 def test_a_real_wikis_plain_reverts_are_found_and_nothing_without_a_repeated_text(real_wiki):
     wiki, week = real_wiki("chwiki"), timedelta(days=7)
     history = wiki.sql(

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.wikitext.samples import ENGLISH, soup
-from wikisr.wikitext import Site, first_paragraph, plain_text, scan, words
+from wikisr.wikitext import Site, first_paragraph, plain_text, scan, scan_blocks, words
 
 
 @pytest.mark.parametrize(
@@ -105,3 +105,20 @@ def test_plain_text_has_exactly_the_scanned_words(text):
     assert Counter(words(plain_text(text, ENGLISH))) == scanned
     assert Counter(words(first_paragraph(text, ENGLISH))) <= scanned
     assert all(0 < len(word) <= 64 and "\x00" not in word for word in scanned)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("One, two; three. Four! Five? Six\nseven", "one two three|four|five|six|seven"),
+        ("A [[b|c]] {{d|\n.}} ''e''<!-- . --> f", "a c e f"),
+        ("A b<ref>C d</ref> e", "a b|c d|e"),
+        ("猫。犬\uff1f鳥、魚", "猫|犬|鳥 魚"),
+        ("एक दो। तीन", "एक दो|तीन"),
+    ],
+)
+def test_where_sentences_end(text, expected):
+    found = scan_blocks([text.encode(), b"next"], Site("en")).words
+    sentences = [found.indexes[found.sentences == n] for n in sorted(set(found.sentences))]
+    shown = [" ".join(found.keys[index] for index in sentence) for sentence in sentences]
+    assert shown == [*expected.split("|"), "next"]

@@ -48,7 +48,7 @@ def likely_articles(reader: Reader, word: Word, senses: Sequence[int]) -> set[in
 def _strongest_articles(reader: Reader, word: Word) -> dict[int, float]:
     measure = LiftVector()
     vector, _ = measure.vectors(reader, measure.bags(reader, [word]))
-    return _largest(vector.indices, vector.data)
+    return _largest(vector.columns[vector.matrix.indices], vector.matrix.data)
 
 
 def _commonest(groups: Iterable[Sequence[int] | np.ndarray]) -> list[int]:

@@ -5,16 +5,18 @@ two sparse matrices: (blocks that came and went) @ (what each block holds).
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from wikisr.dump.arrays import Ints, offsets_of, owners_of
+from wikisr.dump.arrays import Ints
 from wikisr.history.blocks import Blocks
 from wikisr.history.intervals import Runs, changes_of, count_matrix, runs_of
+from wikisr.history.sentences import word_runs
 from wikisr.history.states import Edit, PageHistory, Phase, States
+from wikisr.indexing import spread
 from wikisr.wikitext import (
     CATEGORY,
     MAIN,
@@ -44,6 +46,7 @@ class Intervals:
     counts: Ints
     starts: Ints
     ends: Ints
+    sentences: Ints | None = None  # for words: the code of the longest that holds them
 
 
 @dataclass(frozen=True)
@@ -63,16 +66,15 @@ def derive_facts(pages: Sequence[PageHistory], site: Site) -> Facts:
     template_pages = _Scan(States.of(_as_transcluded(pages), site), site)
     targets, anchors, target_changes, anchor_changes = _link_changes(scan)
     link_runs = runs_of(target_changes, presence_only=True)
-    word_changes = scan.in_articles(scan.changes(scan.found.words))
     return Facts(
         phases=scan.states.phases,
         links=scan.dated(targets, link_runs),
         categories=scan.dated(scan.found.categories.keys, runs_of(_category_changes(scan))),
         templates=scan.templates(),
         passed_on_templates=template_pages.templates(),
-        words=scan.dated(scan.found.words.keys, runs_of(word_changes)),
+        words=_words(scan),
         anchors=scan.dated(anchors, runs_of(scan.in_articles(anchor_changes))),
-        tallies=_tallies(scan, link_runs, word_changes),
+        tallies=_tallies(scan, link_runs),
     )
 
 
@@ -126,6 +128,13 @@ def _as_transcluded(pages: Sequence[PageHistory]) -> list[PageHistory]:
     ]
 
 
+def _words(scan: _Scan) -> Intervals:
+    words, changes = scan.found.words, scan.in_articles(scan.block_changes)
+    is_in_article = np.bincount(changes.indices, minlength=changes.shape[1]) > 0
+    runs, sentences = word_runs(words.select(is_in_article[words.blocks]), changes)
+    return replace(scan.dated(words.keys, runs), sentences=sentences)
+
+
 def _link_changes(scan: _Scan) -> tuple[list[str], list[str], csr_array, csr_array]:
     """Return the targets, the anchors, and the changes of each."""
     links = scan.found.links.keys
@@ -155,11 +164,8 @@ def _category_changes(scan: _Scan) -> csr_array:
     codes = blocks.codes[places]
 
     # Write out every state's mentions, in text order.
-    offsets = offsets_of(block_sizes[codes])
-    owners = owners_of(offsets)
-    within_block = np.arange(len(owners)) - offsets[owners]
-    categories = mentions.indexes[block_offsets[codes][owners] + within_block]
-    rows = (np.searchsorted(blocks.offsets, places, side="right") - 1)[owners]
+    categories = mentions.indexes[spread(block_offsets[codes], block_sizes[codes])]
+    rows = (np.searchsorted(blocks.offsets, places, side="right") - 1).repeat(block_sizes[codes])
 
     firsts = np.sort(np.unique(rows * len(mentions.keys) + categories, return_index=True)[1])
     rows, categories = rows[firsts], categories[firsts]
@@ -168,16 +174,17 @@ def _category_changes(scan: _Scan) -> csr_array:
     return changes_of(count_matrix(rows, categories, shape, positions))
 
 
-def _tallies(scan: _Scan, links: Runs, word_changes: csr_array) -> Intervals:
+def _tallies(scan: _Scan, links: Runs) -> Intervals:
     exists = np.diff(scan.states.phase_numbers, append=-1) == 0  # all but a phase's empty last row
     links_added = np.bincount(links.starts, minlength=scan.row_count)
     links_removed = np.bincount(links.ends, minlength=scan.row_count)
+    block_lengths = np.bincount(scan.found.words.blocks, minlength=len(scan.blocks.distinct))
     tallies = {
         "articles": exists & scan.is_article,
         "redirects": exists & (scan.namespaces == MAIN) & scan.is_redirect,
         "categories": exists & (scan.namespaces == CATEGORY),
         "links": np.cumsum(links_added - links_removed) * scan.is_article,
-        "words": round_length(np.cumsum(word_changes.sum(axis=1))),
+        "words": round_length(np.cumsum(scan.block_changes @ block_lengths) * scan.is_article),
     }
     counts = csr_array(np.column_stack(list(tallies.values())).astype(np.int32))
     return scan.dated(list(tallies), runs_of(changes_of(counts)))

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wikisr.dump.arrays import Ints, owners_of
+from wikisr.indexing import distinct, is_first, spread
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,29 @@ def runs_of(changes: csr_array, *, presence_only: bool = False) -> Runs:
     return Runs(keys, counts[held], rows[held], rows[held + 1])
 
 
+def pooled(runs: Runs, groups: Ints, values: Ints) -> tuple[Runs, Ints]:
+    """Pool the columns of each group: add up their counts, and take the highest value that holds.
+
+    Column `i` is in `groups[i]`, and has the positive `values[i]`.
+    """
+    # With the group in the high bits, all groups' rows form one axis.
+    offsets = groups[runs.keys].astype(np.int64) << 32
+    starts, ends = offsets + runs.starts, offsets + runs.ends
+    edges = distinct(np.concatenate([starts, ends]))
+    firsts, lasts = edges.searchsorted(starts), edges.searchsorted(ends)
+    spans = lasts - firsts
+    covered = spread(firsts, spans)
+    counts, highest = np.zeros((2, len(edges)), np.int32)
+    np.add.at(counts, covered, runs.counts.repeat(spans))
+    np.maximum.at(highest, covered, values[runs.keys].repeat(spans))
+
+    changed = np.flatnonzero(is_first(counts) | is_first(highest))
+    held = np.flatnonzero(counts[changed])
+    first, last = changed[held], changed[held + 1]
+    rows = edges.astype(np.int32)
+    return Runs(edges[first] >> 32, counts[first], rows[first], rows[last]), highest[first]
+
+
 def count_matrix(
     rows: Ints, columns: Ints, shape: tuple[int, int], values: Ints | None = None
 ) -> csr_array:
@@ -52,13 +76,14 @@ def count_matrix(
 def join_adjacent(intervals: Ints, offsets: Ints) -> tuple[Ints, Ints]:
     """Join intervals where one only continues the other.
 
-    A row is page, count, start and end; key `i` has the rows from `offsets[i]` to `offsets[i + 1]`.
+    A row is page, count, start, end and any further facts. Key `i` has the rows from `offsets[i]`
+    to `offsets[i + 1]`.
     """
     keys = owners_of(offsets)
     intervals = intervals[np.lexsort((intervals[:, 2], intervals[:, 0], keys))]
-    before, after = intervals[:-1], intervals[1:]
-    is_same = (keys[:-1] == keys[1:]) & (before[:, :2] == after[:, :2]).all(axis=1)
-    firsts = np.flatnonzero(np.insert(~is_same | (before[:, 3] != after[:, 2]), 0, True))
+    differs = np.delete(intervals[:-1] != intervals[1:], [2, 3], axis=1).any(axis=1)
+    is_new = differs | (keys[:-1] != keys[1:]) | (intervals[:-1, 3] != intervals[1:, 2])
+    firsts = np.flatnonzero(np.insert(is_new, 0, True))
     joined = intervals[firsts]
     joined[:, 3] = intervals[np.append(firsts[1:], len(intervals)) - 1, 3]
     return joined, np.searchsorted(firsts, offsets)

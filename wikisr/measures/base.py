@@ -34,6 +34,7 @@ class Measure(ABC):
     name: ClassVar[str]
     version: ClassVar[int] = 1  # raised whenever the same data would give other scores
     sums_phrases: ClassVar[bool] = False  # whether a phrase is scored as the sum of its words
+    reads_sentences: ClassVar[bool] = False  # whether it matters which words share a sentence
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):

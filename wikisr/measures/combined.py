@@ -29,6 +29,7 @@ class Combined(Measure):
 
     name = "combined"
     sums_phrases = True
+    reads_sentences = True
 
     stem: bool = True
     max_words: int = Latent.max_words

@@ -12,7 +12,7 @@ from wikisr.measures.over_time import Seconds, follow_single_words
 from wikisr.measures.vectors import cosines_from
 from wikisr.measures.word_vectors import WordVectorMeasure
 from wikisr.reader import Pair, Reader
-from wikisr.store.queries.postings import Postings
+from wikisr.store.queries.postings import Postings, WordPostings
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,7 +36,7 @@ class ConceptVector(WordVectorMeasure):
         return follow_single_words(self, readers, pairs, _follow)
 
 
-def _follow(reader: Reader, pairs: list[list[Postings]], seconds: Seconds) -> list[Scores]:
+def _follow(reader: Reader, pairs: list[list[WordPostings]], seconds: Seconds) -> list[Scores]:
     return [_cosines_over_time(a, b, seconds) for a, b in pairs]
 
 

@@ -31,7 +31,7 @@ class MilneWitten(ArticleMeasure):
         offsets = np.cumsum([0, *(len(incoming[article]) for article in articles)])
         shape = len(articles), reader.page_limit
         rows = RowPairs.of(csr_array((np.ones(len(sources)), sources, offsets), shape))
-        shared = rows.dots(left, right)
+        shared = rows.overlaps(left, right).dots
         smaller, larger = np.sort([rows.sizes[left], rows.sizes[right]], axis=0)
         with np.errstate(divide="ignore", invalid="ignore"):
             distances = np.log(larger / shared) / np.log(reader.article_count / smaller)

@@ -9,11 +9,11 @@ from wikisr.measures.bags import bags_of, merged_by_stemming, spellings_of
 from wikisr.measures.base import Measure, Scores
 from wikisr.measures.word_vectors import WordVectorMeasure
 from wikisr.reader import Pair, Reader
-from wikisr.store.queries.postings import Postings
+from wikisr.store.queries.postings import WordPostings
 
 Seconds = NDArray[np.int64]
 # Takes pairs of postings and sorted times, and gives each pair's scores at those times.
-Follow = Callable[[Reader, list[list[Postings]], Seconds], list[Scores]]
+Follow = Callable[[Reader, list[list[WordPostings]], Seconds], list[Scores]]
 
 _PAIRS_A_TIME = 10
 
@@ -39,7 +39,7 @@ def follow_single_words(
 
 def _single_words(
     reader: Reader, pairs: Sequence[Pair], *, stem: bool
-) -> dict[int, list[Postings]]:
+) -> dict[int, list[WordPostings]]:
     """Return both postings of each pair of single words, by the pair's place."""
     # An empty text stands in for an article, whose words change with time.
     bags = bags_of(reader, [w if isinstance(w, str) else "" for pair in pairs for w in pair])

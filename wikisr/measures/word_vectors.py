@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import chain
 from operator import iadd, itemgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from wikisr.measures.bags import (
     Bag,
@@ -20,6 +21,7 @@ from wikisr.measures.bags import (
     spellings_of,
 )
 from wikisr.measures.base import Explanation, Measure, Scores, labelled, largest_first
+from wikisr.measures.narrow_rows import NarrowRows
 from wikisr.measures.row_pairs import RowPairs
 from wikisr.measures.vectors import Rows, cosine_shares, row_values
 from wikisr.reader import Pair, Reader, Word
@@ -36,7 +38,7 @@ class _Table:
     """The vectors of the words that were asked for so far. It is replaced, never changed."""
 
     numbers: dict[Word, bytes]  # joining these is several times faster than converting integers
-    rows: RowPairs
+    vectors: RowPairs
     is_covered: NDArray[np.bool_]
     spellings: Spellings
 
@@ -68,7 +70,11 @@ class WordVectorMeasure(Measure):
         return bags_of(reader, members)
 
     def similarities(self, reader: Reader, rows: RowPairs, left: Rows, right: Rows) -> Scores:
-        return rows.cosines(left, right)
+        return rows.overlaps(left, right).cosines
+
+    def details(self, rows: RowPairs) -> dict[str, Any]:
+        """Return what an explanation should add about two covered words."""
+        return {}
 
     def why_uncovered(self, word: Word) -> str:
         is_phrase = isinstance(word, str) and len(words(word)) > 1
@@ -78,7 +84,7 @@ class WordVectorMeasure(Measure):
         if not len(pairs):
             return np.zeros(0)
         table, (left, right) = self._table(reader, pairs)
-        scores = self.similarities(reader, table.rows, left, right)
+        scores = self.similarities(reader, table.vectors, left, right)
         scores[~(table.is_covered[left] & table.is_covered[right])] = np.nan
         if self.stem and len(merged := merged_by_stemming(table.spellings, left, right)):
             scores[merged] = replace(self, stem=False).score(reader, [pairs[n] for n in merged])
@@ -89,40 +95,41 @@ class WordVectorMeasure(Measure):
         if self.stem and len(merged_by_stemming(spellings_of(reader, bags), *np.c_[[0, 1]])):
             return replace(self, stem=False).explain(reader, a, b)
         vectors, is_covered = self.vectors(reader, bags)
-        details = {"articles": vectors.count_nonzero(axis=1).tolist(), "stemmed": self.stem}
+        details = {"articles": vectors.matrix.count_nonzero(axis=1).tolist(), "stemmed": self.stem}
         if not is_covered.all():
             unknown = dict.fromkeys(word for n, word in enumerate((a, b)) if not is_covered[n])
             return Explanation(np.nan, " ".join(map(self.why_uncovered, unknown)), details=details)
         score = float(self.score(reader, [(a, b)])[0])
-        articles, shares = cosine_shares(vectors)
+        details |= self.details(RowPairs(vectors))
+        places, shares = cosine_shares(vectors.matrix)
+        articles = labelled(reader, vectors.columns[places].tolist())
         scale = score / sum(shares) if shares else 0  # 1, where the score is the cosine itself
-        scaled = zip(labelled(reader, articles), (share * scale for share in shares), strict=True)
+        scaled = zip(articles, (share * scale for share in shares), strict=True)
         return Explanation(score, contributions=largest_first(list(scaled)), details=details)
 
-    def vectors(self, reader: Reader, bags: Sequence[Bag]) -> tuple[csr_array, NDArray[np.bool_]]:
+    def vectors(self, reader: Reader, bags: Sequence[Bag]) -> tuple[NarrowRows, NDArray[np.bool_]]:
         """Return each bag's vector, and whether any of its words has one."""
         terms, in_bags = bag_matrix(bags)
         vectors, df = self._term_vectors(reader, terms)
+        is_covered = in_bags @ np.diff(vectors.matrix.indptr) > 0
         sizes = np.diff(in_bags.indptr)
         if (sizes == 1).all():
-            return vectors[in_bags.indices], np.diff(vectors.indptr)[in_bags.indices] > 0
+            return vectors.take(in_bags.indices), is_covered
 
-        is_covered = in_bags @ np.diff(vectors.indptr) > 0
         idf = np.log(max(reader.article_count, 1) / np.maximum(df, 1))
         weights = self.weigh_in_text(in_bags.data, idf[in_bags.indices])
         in_bags.data = np.where(row_values(sizes, in_bags) == 1, 1, weights)
-        narrow = RowPairs.of(vectors)  # a product needs memory for every column
-        sums = RowPairs((in_bags @ narrow.matrix).sorted_indices(), narrow.columns)
-        return sums.original(reader.page_limit), is_covered
+        return vectors.weighted_sums(in_bags), is_covered
 
-    def _term_vectors(self, reader: Reader, terms: list[str]) -> tuple[csr_array, Rows]:
+    def _term_vectors(self, reader: Reader, terms: list[str]) -> tuple[NarrowRows, Rows]:
         """Return the terms' vectors, and how many articles hold each."""
         parts, df = [], []
         for start in range(0, max(len(terms), 1), _TERMS_AT_ONCE):
-            tf = reader.words.counts(terms[start : start + _TERMS_AT_ONCE], stem=self.stem)
+            tf, sentences = reader.words.uses(terms[start : start + _TERMS_AT_ONCE], stem=self.stem)
             df.append(np.diff(tf.indptr))
-            parts.append(self.weigh(reader, tf))
-        return vstack(parts, format="csr") if parts[1:] else parts[0], np.concatenate(df)
+            labels = sentences if self.reads_sentences else None
+            parts.append(NarrowRows.of(self.weigh(reader, tf), labels))
+        return NarrowRows.stacked(parts), np.concatenate(df)
 
     def _table(self, reader: Reader, pairs: Sequence[Pair]) -> tuple[_Table, Rows]:
         """Return a table that has all the pairs' words, and their places in it."""
@@ -138,7 +145,7 @@ class WordVectorMeasure(Measure):
             known = None
         table = self._extended(reader, known, pairs)
         if is_kept:
-            table.rows.index()
+            table.vectors.index()
             reader.keep(self, table)
         return table, table.places(pairs)
 
@@ -150,10 +157,10 @@ class WordVectorMeasure(Measure):
         vectors, is_covered = self.vectors(reader, bags)
         spellings = spellings_of(reader, bags)
         if known is None:
-            return _Table(numbers, RowPairs.of(vectors), is_covered, spellings)
+            return _Table(numbers, RowPairs(vectors), is_covered, spellings)
         return _Table(
             numbers,
-            RowPairs.of(known.rows.original(reader.page_limit), vectors),
+            RowPairs(NarrowRows.stacked([known.vectors.rows, vectors])),
             np.concatenate([known.is_covered, is_covered]),
             np.hstack([known.spellings, spellings]),
         )

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
-from wikisr.reader.ids import PageIds, distinct
+from wikisr.indexing import distinct
 from wikisr.reader.scope import Scope
 from wikisr.reader.tallies import Tallies
 from wikisr.store.queries import links, pages, postings
 from wikisr.wikitext import MAIN
+
+PageIds = NDArray[np.int32]
 
 
 class Links:

@@ -4,13 +4,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-import numpy as np
-from scipy.sparse import csr_array
-
 from wikisr.reader.cache import CACHE
 from wikisr.store.moment import Moment
 from wikisr.store.queries import pages, wiki
-from wikisr.store.queries.postings import NO_POSTINGS, Postings
+from wikisr.store.queries.postings import Packed
 from wikisr.wikitext import Site
 
 Key = TypeVar("Key", bound=Hashable)
@@ -64,21 +61,11 @@ class Scope:
         CACHE.put_many(self._prefix(key), {None: value})
 
     def postings(
-        self, fetch: Callable[[Moment, Sequence[str]], dict[str, Postings]], keys: Sequence[str]
-    ) -> list[Postings]:
+        self, fetch: Callable[[Moment, Sequence[str]], dict[str, Packed]], keys: Sequence[str]
+    ) -> list[Packed]:
         """Return packed facts in the order of their keys. One fetch serves every time."""
         found = self.cached_each(fetch, keys, lambda new: fetch(self.moment, new), timeless=True)
         return [found[key] for key in keys]
-
-    def matrix(self, rows: Sequence[Postings]) -> csr_array:
-        """Return the counts that hold at this time, a row for each postings and a column a page."""
-        joined = Postings(*map(np.concatenate, zip(NO_POSTINGS, *rows, strict=True)))
-        held = np.flatnonzero(joined.holds_at(self.moment.second))
-        offsets = np.searchsorted(held, np.cumsum([0, *(len(row.pages) for row in rows)]))
-        data = joined.counts[held].astype(np.float64), joined.pages[held], offsets
-        matrix = csr_array(data, (len(rows), self.page_limit))
-        matrix.sum_duplicates()
-        return matrix
 
     def _prefix(self, kind: Hashable, timeless: bool = False) -> Hashable:
         return self.moment.generation.int, None if timeless else self.moment.second, kind

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from wikisr.reader.scope import Scope
 from wikisr.store.queries import tallies
-from wikisr.store.queries.postings import NO_POSTINGS, Postings
+from wikisr.store.queries.postings import Postings
 
 _ROWS_AT_ONCE = 500
 
@@ -54,11 +54,10 @@ class Tallies:
 
     def of_pages(self, name: str, page_ids: NDArray[np.int32]) -> Postings:
         """Return these pages' intervals of all times."""
-        found = [NO_POSTINGS]
-        for part in self._history(name):
-            wanted = np.flatnonzero(np.isin(part.pages, page_ids))
-            found.append(Postings(*(column[wanted] for column in part)))
-        return Postings(*map(np.concatenate, zip(*found, strict=True)))
+        return Postings.joined(
+            part.select(np.flatnonzero(np.isin(part.pages, page_ids)))
+            for part in self._history(name)
+        )
 
     def _history(self, name: str) -> Iterator[Postings]:
         return self._parts(self._outlines([name])[name].numbers)

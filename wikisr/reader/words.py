@@ -11,8 +11,9 @@ from wikisr.parallel import one_ahead
 from wikisr.progress import progress_bar
 from wikisr.reader.scope import Scope
 from wikisr.reader.tallies import Tallies
+from wikisr.reader.uses import Uses
 from wikisr.store.queries import postings
-from wikisr.store.queries.postings import Postings
+from wikisr.store.queries.postings import WordPostings
 from wikisr.wikitext.mentions import number
 
 
@@ -54,7 +55,7 @@ class Words:
         found = self._scope.cached_each("stem", terms, look_up, timeless=True)
         return [found[term] for term in terms]
 
-    def postings(self, terms: Sequence[str], *, stem: bool = True) -> list[Postings]:
+    def postings(self, terms: Sequence[str], *, stem: bool = True) -> list[WordPostings]:
         """Return each term's counts at all times; with `stem`, those of all its forms."""
         if stem:
             return self._scope.postings(postings.of_stems, self.stems(terms))
@@ -62,7 +63,12 @@ class Words:
 
     def counts(self, terms: Sequence[str], *, stem: bool = True) -> csr_array:
         """Return how often each term (row) occurs in each article (column, by page id)."""
-        return self._scope.matrix(self.postings(terms, stem=stem))
+        return self.uses(terms, stem=stem).counts
+
+    def uses(self, terms: Sequence[str], *, stem: bool = True) -> Uses:
+        """Return the `counts`, each with the article's longest sentence that holds the term."""
+        rows, scope = self.postings(terms, stem=stem), self._scope
+        return Uses.of(rows, scope.moment.second, scope.page_limit)
 
     def article_lengths(self) -> Lengths:
         return self._scope.cached("lengths", lambda: Lengths(*self._tallies.now("words")))

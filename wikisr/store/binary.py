@@ -5,12 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-INTERVAL_BYTES = 16
+_INTERVAL = ("pages", "counts", "starts", "ends")
+# What each packed table knows of an interval. Each is a 32-bit integer.
+FIELDS = {"word": (*_INTERVAL, "sentences"), "anchor": _INTERVAL, "tally": _INTERVAL}
 
 
-def read_intervals(data: bytes | memoryview) -> NDArray[np.int32]:
-    """Return a row for each packed interval: page, count, start and end."""
-    return np.frombuffer(data, "<i4").reshape(-1, 4)
+def read_intervals(data: bytes | memoryview, table: str) -> NDArray[np.int32]:
+    """Return a row for each packed interval, with the table's `FIELDS`."""
+    return np.frombuffer(data, "<i4").reshape(-1, len(FIELDS[table]))
 
 
 def elements_of(array: str) -> str:

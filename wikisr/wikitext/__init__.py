@@ -2,7 +2,7 @@
 
 The scanner works in MediaWiki's own order, one module a step: `tags` settles comments and
 extension tags, `links` and `templates` match brackets, `markup` removes the remaining
-formatting and `tokens` cuts what is left into words.
+formatting and `tokens` cuts what is left into words and sentences.
 """
 
 from wikisr.wikitext.blocks import CLOSED, State, advance, affects_blocks, split_blocks
@@ -16,7 +16,7 @@ from wikisr.wikitext.scanner import Content, Scanned, scan, scan_blocks
 from wikisr.wikitext.site import Site
 from wikisr.wikitext.templates import DISAMBIG, HIDDENCAT
 from wikisr.wikitext.titles import CATEGORY, MAIN, TEMPLATE, Title, fold
-from wikisr.wikitext.tokens import words
+from wikisr.wikitext.tokens import WordMentions, words
 from wikisr.wikitext.transclusion import transcluded
 
 __all__ = [
@@ -34,6 +34,7 @@ __all__ = [
     "Site",
     "State",
     "Title",
+    "WordMentions",
     "advance",
     "affects_blocks",
     "counts_as_link",

@@ -17,7 +17,7 @@ from wikisr.wikitext.site import Site
 from wikisr.wikitext.tags import resolve_tags
 from wikisr.wikitext.templates import TemplateReader
 from wikisr.wikitext.titles import Title
-from wikisr.wikitext.tokens import find_words
+from wikisr.wikitext.tokens import WordMentions, find_words
 
 MAX_ANCHOR_LENGTH = 255
 _FOOTNOTE = re.compile(b"%b[^%b]*+%b?" % (ASIDE_START, ASIDE_END + BOUNDARY, ASIDE_END))
@@ -27,7 +27,7 @@ _FOOTNOTE = re.compile(b"%b[^%b]*+%b?" % (ASIDE_START, ASIDE_END + BOUNDARY, ASI
 class Scanned:
     """What each of many blocks holds."""
 
-    words: Mentions[str]
+    words: WordMentions
     links: Mentions[Link]
     categories: Mentions[str]
     templates: Mentions[str]

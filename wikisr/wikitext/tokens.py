@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
 from itertools import chain, pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
+from wikisr.indexing import spread
 from wikisr.wikitext.buffer import ASIDE_END, ASIDE_START, BOUNDARY
 from wikisr.wikitext.characters import compose
 from wikisr.wikitext.mentions import Mentions, number
@@ -74,32 +77,53 @@ def _bigrams(run: str) -> list[str]:
     return [first + second for first, second in pairwise(letters)] + re.findall(_HAN_CHARACTER, run)
 
 
-_SEPARATORS = (
-    bytes(byte for byte in range(128) if not chr(byte).isalnum()) + ASIDE_START + ASIDE_END
-)
-_ROUGH_CUT = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS)).lower()
+_STOP = b"."
+_STOPS = b".!?\n" + ASIDE_START + ASIDE_END
+# Those of Chinese and Japanese, Devanagari, Arabic, Urdu, Armenian, Ethiopic, Burmese and Khmer.
+_FOREIGN_STOPS = "\u3002\uff01\uff1f\u0964\u061f\u06d4\u0589\u1362\u104b\u17d4"
+_SPACES = bytes(byte for byte in range(128) if not chr(byte).isalnum() and byte not in _STOPS)
+_ROUGH_CUT = bytes.maketrans(_SPACES + _STOPS, b" " * len(_SPACES) + _STOP * len(_STOPS)).lower()
 
 
-def find_words(visible: bytes) -> Mentions[str]:
+@dataclass(frozen=True, eq=False)
+class WordMentions(Mentions[str]):
+    """Two entries are in one sentence if their `sentences` are equal.
+
+    A sentence ends with its line, at any full stop, question or exclamation mark, and at the edges
+    of a footnote or caption.
+    """
+
+    sentences: NDArray[np.int32]
+
+    def select(self, is_kept: NDArray[np.bool_]) -> "WordMentions":
+        columns = self.blocks, self.indexes, self.sentences
+        return WordMentions(self.keys, *(column[is_kept] for column in columns))
+
+
+def find_words(visible: bytes) -> WordMentions:
     """Return the words of joined blocks.
 
     Cutting at ASCII punctuation is quick and finishes most words, so `words` is needed only for
     the distinct pieces that remain.
     """
-    pieces, piece_indexes = number(chain([BOUNDARY], visible.translate(_ROUGH_CUT).split()))
+    for stop in _FOREIGN_STOPS:
+        visible = visible.replace(stop.encode(), _STOP)
+    cut = visible.translate(_ROUGH_CUT).replace(_STOP, b" %b " % _STOP)
+    pieces, piece_indexes = number(chain([BOUNDARY, _STOP], cut.split()))
     piece_words = [
-        (piece[:MAX_WORD_LENGTH].decode(),) if piece.isascii() else _words_in(piece)
+        (piece[:MAX_WORD_LENGTH].decode(),) if piece.isalnum() else _words_in(piece)
         for piece in pieces
     ]
     keys, word_indexes = number(chain.from_iterable(piece_words))
     sizes = np.fromiter(map(len, piece_words), np.int32, len(pieces))
     # Each occurrence of a piece stands for that piece's slice of `word_indexes`.
     repeats = sizes[piece_indexes]
-    shifts = np.cumsum(sizes, dtype=np.int32)[piece_indexes] - np.cumsum(repeats, dtype=np.int32)
-    slots = np.repeat(shifts, repeats)
-    slots += np.arange(len(slots), dtype=np.int32)
+    slots = spread((np.cumsum(sizes) - sizes)[piece_indexes], repeats)
     blocks = np.cumsum(piece_indexes == 0, dtype=np.int32) - 1
-    return Mentions(keys, np.repeat(blocks, repeats), word_indexes[slots])
+    sentences = np.cumsum(piece_indexes == 1, dtype=np.int32)
+    return WordMentions(
+        keys, blocks.repeat(repeats), word_indexes[slots], sentences.repeat(repeats)
+    )
 
 
 def _words_in(piece: bytes) -> tuple[str, ...]:

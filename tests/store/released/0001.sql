@@ -296,12 +296,14 @@ CREATE TABLE released.word (
     pages integer[] NOT NULL,
     counts integer[] NOT NULL,
     starts integer[] NOT NULL,
-    ends integer[] NOT NULL
+    ends integer[] NOT NULL,
+    sentences integer[] NOT NULL
 );
 ALTER TABLE ONLY released.word ALTER COLUMN pages SET STATISTICS 0;
 ALTER TABLE ONLY released.word ALTER COLUMN counts SET STATISTICS 0;
 ALTER TABLE ONLY released.word ALTER COLUMN starts SET STATISTICS 0;
 ALTER TABLE ONLY released.word ALTER COLUMN ends SET STATISTICS 0;
+ALTER TABLE ONLY released.word ALTER COLUMN sentences SET STATISTICS 0;
 CREATE FUNCTION released.term_at(t timestamp with time zone) RETURNS TABLE(term text, page_id integer, count integer, stem text)
     LANGUAGE sql STABLE PARALLEL SAFE
     BEGIN ATOMIC
@@ -472,7 +474,7 @@ INSERT INTO released.destination VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 5, 14, 5, 14, 'Pets'),
 	('2007-01-01 00:00:00+00', 'infinity', 3, 0, 2, 0, 'Mice');
 INSERT INTO released.importer VALUES
-	('3d8d0ba5-891f-46f7-8fbc-4c962b8c3ba7');
+	('9b3ae815-581d-4d04-9bb0-4901fa8558fd');
 INSERT INTO released.link VALUES
 	('2006-01-01 00:00:00+00', 'infinity', 1, 1, 'Mice'),
 	('2005-01-01 00:00:00+00', 'infinity', 4, 1, 'Cat');
@@ -486,7 +488,7 @@ INSERT INTO released.piece VALUES
 	(4, 1, 0, 2, 4001, '2006-01-01 00:00:00+00', 0, true, true, 'Jaguar', '[[1104537600, 4001, 601030737, null], [1136073600, 4002, null, null]]'),
 	(5, 1, 14, 1, 5001, '2005-01-01 00:00:00+00', 0, true, true, 'Pets', '[[1104537600, 5001, 4248079606, null]]');
 INSERT INTO released.range_chunk VALUES
-	(1, 0, '{0,6,7,55,56,64,65,73,74,93,94,114,115,128}');
+	(1, 0, '{0,6,7,55,56,64,56,64,65,84,85,105,106,119}');
 INSERT INTO released.revision VALUES
 	(1001, '2005-01-01 00:00:00+00', 1, 1, 1, 6, 0, 1, 2, false, true, 'Editor', NULL),
 	(1002, '2006-01-01 00:00:00+00', 1, 1, 1, 48, 0, 3, 4, false, true, 'Editor', NULL),
@@ -497,7 +499,7 @@ INSERT INTO released.revision VALUES
 	(5001, '2005-01-01 00:00:00+00', 1, 5, 1, 13, 0, 13, 14, false, true, 'Editor', NULL),
 	(4002, '2006-01-01 00:00:00+00', 1, 4, 1, NULL, NULL, NULL, NULL, false, true, 'Editor', NULL);
 INSERT INTO released.source OVERRIDING SYSTEM VALUE VALUES
-	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 12:37:15.421877+00');
+	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 15:05:12.43737+00');
 INSERT INTO released.tally OVERRIDING SYSTEM VALUE VALUES
 	(1, 1, 1, 157852800, 157852800, 220924800, 220924800, 'articles', '\x020000000100000080a46809800b2b0d'),
 	(3, 2, 1, 157852800, 220924800, 2147483647, 2147483647, 'articles', '\x010000000100000080a46809ffffff7f0200000001000000800b2b0dffffff7f040000000100000080a46809ffffff7f'),
@@ -510,7 +512,7 @@ INSERT INTO released.template_use VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 4, 1, false, 'Disambig'),
 	('2005-01-01 00:00:00+00', 'infinity', 5, 1, false, '__HIDDENCAT__');
 INSERT INTO released.text_chunk VALUES
-	(1, 0, '\x41206361742e0a4120636174206368617365732061205b5b4d6963657c6d6f7573655d5d2e0a5b5b43617465676f72793a506574735d5d0a41206d6f7573652e0a41206d6f7573652e0a235245444952454354205b5b4d6f7573655d5d0a7b7b646973616d6269677d7d205b5b4361745d5d0a5f5f48494444454e4341545f5f0a');
+	(1, 0, '\x41206361742e0a4120636174206368617365732061205b5b4d6963657c6d6f7573655d5d2e0a5b5b43617465676f72793a506574735d5d0a41206d6f7573652e0a235245444952454354205b5b4d6f7573655d5d0a7b7b646973616d6269677d7d205b5b4361745d5d0a5f5f48494444454e4341545f5f0a');
 INSERT INTO released.title VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 1, 0, NULL, false, 'Cat', 'cat', NULL),
 	('2007-01-01 00:00:00+00', 'infinity', 2, 0, NULL, false, 'Mouse', 'mouse', NULL),
@@ -526,14 +528,14 @@ INSERT INTO released.title_claim VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 4, 1, 0, NULL, false, false, 'Jaguar', 'jaguar', NULL),
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 5, 1, 14, NULL, false, false, 'Pets', 'pets', NULL);
 INSERT INTO released.wiki VALUES
-	(true, 'b3769f4e-c9c5-41b9-9867-759b4b14cbf4', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
+	(true, '984da250-9e76-4f4d-9e1c-82150a5f0eee', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
 INSERT INTO released.wikisr_version VALUES
 	('0001');
 INSERT INTO released.word VALUES
-	(1, 'a', 'a', '{1,1,2,2}', '{1,2,1,1}', '{157852800,189388800,157852800,220924800}', '{189388800,2147483647,220924800,2147483647}'),
-	(1, 'mouse', 'mous', '{1,2,2}', '{1,1,1}', '{189388800,157852800,220924800}', '{2147483647,220924800,2147483647}'),
-	(1, 'cat', 'cat', '{1,4}', '{1,1}', '{157852800,157852800}', '{2147483647,2147483647}'),
-	(1, 'chases', 'chase', '{1}', '{1}', '{189388800}', '{2147483647}');
+	(1, 'a', 'a', '{1,1,2,2}', '{1,2,1,1}', '{157852800,189388800,157852800,220924800}', '{189388800,2147483647,220924800,2147483647}', '{18219499,47091947,23950640,23950640}'),
+	(1, 'mouse', 'mous', '{1,2,2}', '{1,1,1}', '{189388800,157852800,220924800}', '{2147483647,220924800,2147483647}', '{47091947,23950640,23950640}'),
+	(1, 'cat', 'cat', '{1,1,4}', '{1,1,1}', '{157852800,189388800,157852800}', '{189388800,2147483647,2147483647}', '{18219499,47091947,14566312}'),
+	(1, 'chases', 'chase', '{1}', '{1}', '{189388800}', '{2147483647}', '{47091947}');
 SELECT pg_catalog.setval('released.batch_batch_id_seq', 1, true);
 SELECT pg_catalog.setval('released.source_source_id_seq', 1, true);
 SELECT pg_catalog.setval('released.tally_number_seq', 7, true);

@@ -1,9 +1,10 @@
 """Packed facts: for a word or a link target, its pages at all times."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields
 from itertools import groupby, pairwise
-from typing import Any, NamedTuple
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,11 @@ from wikisr.store.binary import elements_of, read_elements
 from wikisr.store.database import Row
 from wikisr.store.moment import Moment
 
-_COLUMNS = [elements_of(name) for name in ("pages", "counts", "starts", "ends")]
-_ARRAYS = ", ".join(_COLUMNS)
 _STORED_BYTES_A_RANGE = 2_000_000  # of the column `pages`: about a million intervals
 
 
-class Postings(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Postings:
     """`pages[i]` has `counts[i]` from `starts[i]` up to `ends[i]`, in `Moment.second`'s units.
 
     A page may have several intervals at once, one for each form of a word or text of a link.
@@ -28,34 +28,50 @@ class Postings(NamedTuple):
     starts: NDArray[np.int32]
     ends: NDArray[np.int32]
 
-    def holds_at(self, second: int) -> NDArray[np.bool_]:
+    @classmethod
+    def joined(cls, parts: Iterable[Self]) -> Self:
+        none = np.zeros((len(fields(cls)), 0), np.int32)
+        columns = zip(none, *(vars(part).values() for part in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
+
+    def select(self, chosen: NDArray[Any]) -> Self:
+        return type(self)(*(column[chosen] for column in vars(self).values()))
+
+    def holds_at(self, second: int | NDArray[Any]) -> NDArray[np.bool_]:
         return (self.starts <= second) & (second < self.ends)
 
 
-NO_POSTINGS = Postings(*np.zeros((4, 0), np.int32))
+@dataclass(frozen=True, eq=False)
+class WordPostings(Postings):
+    """`sentences[i]` stands for the page's longest sentence with the word; longer is higher."""
+
+    sentences: NDArray[np.int32]
 
 
-def of_stems(moment: Moment, stems: Sequence[str]) -> dict[str, Postings]:
-    return fetch(moment, "word", "stem", stems)
+Packed = TypeVar("Packed", bound=Postings)
 
 
-def of_terms(moment: Moment, terms: Sequence[str]) -> dict[str, Postings]:
-    return fetch(moment, "word", "term", terms)
+def of_stems(moment: Moment, stems: Sequence[str]) -> dict[str, WordPostings]:
+    return _fetch(moment, WordPostings, "word", "stem", stems)
+
+
+def of_terms(moment: Moment, terms: Sequence[str]) -> dict[str, WordPostings]:
+    return _fetch(moment, WordPostings, "word", "term", terms)
 
 
 def of_link_targets(moment: Moment, titles: Sequence[str]) -> dict[str, Postings]:
-    return fetch(moment, "anchor", "target_title", titles)
+    return _fetch(moment, Postings, "anchor", "target_title", titles)
 
 
 def of_anchors(moment: Moment, folded: Sequence[str]) -> dict[str, list[tuple[str, Postings]]]:
     """Return for each link text the titles that it ever pointed to, with the linking pages."""
     rows = moment.rows(
-        f"""select folded_anchor, target_title, {_ARRAYS} from anchor
+        f"""select folded_anchor, target_title, {", ".join(_arrays(Postings))} from anchor
         where folded_anchor = any(%(keys)s::text[]) and batch_id <= %(batch)s""",
         keys=list(folded),
     )
     found = defaultdict(list)
-    for (anchor, title), packed in _unpack([(row[:2], *row[2:]) for row in rows]).items():
+    for (anchor, title), packed in _unpack(Postings, [(row[:2], *row[2:]) for row in rows]).items():
         found[anchor].append((title, packed))
     return {anchor: found[anchor] for anchor in folded}
 
@@ -75,7 +91,7 @@ def in_stem_range(
     moment: Moment, first: str, last: str
 ) -> tuple[list[str], list[str], list[int], Postings]:
     """Return the stored rows' terms, stems and numbers of intervals, and all the intervals."""
-    joined = ", ".join(f"string_agg({column}, '')" for column in _COLUMNS)
+    joined = ", ".join(f"string_agg({column}, '')" for column in _arrays(Postings))
     [(terms, stems, sizes, *arrays)] = moment.rows(
         f"""select array_agg(term), array_agg(stem), array_agg(cardinality(pages)), {joined}
         from word where stem between %(first)s and %(last)s and batch_id <= %(batch)s""",
@@ -95,17 +111,23 @@ def stored_stems(moment: Moment, terms: Sequence[str]) -> dict[str, str]:
     return dict(rows)
 
 
-def fetch(moment: Moment, table: str, column: str, keys: Sequence[str]) -> dict[str, Postings]:
+def _fetch(
+    moment: Moment, kind: type[Packed], table: str, column: str, keys: Sequence[str]
+) -> dict[str, Packed]:
     rows = moment.rows(
-        f"""select {column}, {_ARRAYS} from {table}
+        f"""select {column}, {", ".join(_arrays(kind))} from {table}
         where {column} = any(%(keys)s::text[]) and batch_id <= %(batch)s""",
         keys=list(keys),
     )
-    return dict.fromkeys(keys, NO_POSTINGS) | _unpack(rows)
+    return dict.fromkeys(keys, kind.joined([])) | _unpack(kind, rows)
 
 
-def _unpack(rows: list[Row]) -> dict[Any, Postings]:
-    """Join the rows, each a key and the four arrays, that have the same key."""
+def _arrays(kind: type[Postings]) -> list[str]:
+    return [elements_of(field.name) for field in fields(kind)]
+
+
+def _unpack(kind: type[Packed], rows: list[Row]) -> dict[Any, Packed]:
+    """Join the rows, each a key and its arrays, that have the same key."""
     if not rows:
         return {}
     rows.sort(key=lambda row: row[0])
@@ -115,6 +137,6 @@ def _unpack(rows: list[Row]) -> dict[Any, Postings]:
     borders = all_offsets[0][np.cumsum([0, *sizes.values()])].tolist()
     # Copies, so that a cached entry does not keep the whole result alive.
     return {
-        key: Postings(*(array[start:end].copy() for array in arrays))
+        key: kind(*(array[start:end].copy() for array in arrays))
         for key, (start, end) in zip(sizes, pairwise(borders), strict=True)
     }

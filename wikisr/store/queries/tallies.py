@@ -44,4 +44,4 @@ def intervals(moment: Moment, numbers: Sequence[int]) -> dict[int, NDArray[np.in
         "select number, intervals from tally where number = any(%(numbers)s::int[])",
         numbers=list(numbers),
     )
-    return {number: read_intervals(data) for number, data in rows}
+    return {number: read_intervals(data, "tally") for number, data in rows}

@@ -13,7 +13,7 @@ from wikisr.dump import arrays
 from wikisr.dump.arrays import Ints
 from wikisr.history.intervals import join_adjacent
 from wikisr.portions import bounded_slices
-from wikisr.store.binary import INTERVAL_BYTES, read_intervals
+from wikisr.store.binary import FIELDS, read_intervals
 from wikisr.store.database import Session
 from wikisr.store.writing import tallies
 from wikisr.store.writing.copying import Column, byte_strings, copy, integer_arrays, texts
@@ -25,7 +25,6 @@ from wikisr.wikitext import Site, fold
 _INTERVALS_A_MERGE = {"word": 1_500_000, "anchor": 500_000, "tally": 1_500_000}
 _INTERVALS_A_COPY = 200_000
 _INTERVALS_A_KEY = 5  # a key takes as much memory as this many intervals
-_ARRAYS = ("pages", "counts", "starts", "ends")
 
 
 class Merge(NamedTuple):
@@ -69,7 +68,7 @@ def merge(session: Session, task: Merge, site: Site) -> None:
         borders = offsets[part.start : part.stop + 1]
         held = intervals[borders[0] : borders[-1]]
         columns = _key_columns(task.table, keys[part], site)
-        for number, name in enumerate(_ARRAYS):
+        for number, name in enumerate(FIELDS[task.table]):
             columns[name] = integer_arrays(held[:, number], borders - borders[0])
         copy(session, task.table, task.last_batch, columns)
 
@@ -91,16 +90,16 @@ def _take_staged(session: Session, task: Merge) -> tuple[pa.Array, Ints, Ints] |
     key_order = arrays.to_numpy(pc.sort_indices(distinct)).astype(np.int64)
     ranks = np.argsort(key_order)[codes]
     packed = arrays.take(staged, np.argsort(ranks, kind="stable"))
-    sizes = np.bincount(ranks, arrays.byte_lengths(staged) // INTERVAL_BYTES)
-    offsets = arrays.offsets_of(sizes.astype(np.int64))
-    return arrays.take(distinct, key_order), read_intervals(arrays.bytes_of(packed)), offsets
+    intervals = read_intervals(arrays.bytes_of(packed), task.table)
+    sizes = np.bincount(ranks, arrays.byte_lengths(staged) // intervals[0].nbytes)
+    return arrays.take(distinct, key_order), intervals, arrays.offsets_of(sizes.astype(np.int64))
 
 
 def remove_pages(session: Session, page_ids: Sequence[int], before_batch: int) -> None:
     """Take pages out of the packed rows of earlier batches."""
-    is_removed = "page_id = any(%(ids)s::int[])"
+    is_removed = "i.pages = any(%(ids)s::int[])"
     is_affected = f"""batch_id < %(before)s
-        and exists (select from (select unnest(pages)) as i (page_id) where {is_removed})"""
+        and exists (select from (select unnest(pages) as pages) as i where {is_removed})"""
     values = {"ids": list(page_ids), "before": before_batch}
     # Every page with packed facts has a tally, and that table is small.
     if not tallies.remove_pages(session, page_ids, before_batch):
@@ -108,14 +107,14 @@ def remove_pages(session: Session, page_ids: Sequence[int], before_batch: int) -
     for table in ("word", "anchor"):
         session.run(
             f"""delete from {table} where batch_id < %(before)s and not exists (
-                select from (select unnest(pages)) as i (page_id) where not {is_removed})""",
+                select from (select unnest(pages) as pages) as i where not {is_removed})""",
             **values,
         )
+        fields = FIELDS[table]
         session.run(
-            f"""update {table} set (pages, counts, starts, ends) = (
-                select array_agg(page_id), array_agg(count), array_agg(start), array_agg(stop)
-                from (select unnest(pages), unnest(counts), unnest(starts), unnest(ends))
-                    as i (page_id, count, start, stop)
+            f"""update {table} set ({", ".join(fields)}) = (
+                select {", ".join(f"array_agg(i.{field})" for field in fields)}
+                from (select {", ".join(f"unnest({field}) as {field}" for field in fields)}) as i
                 where not {is_removed})
             where {is_affected}""",
             **values,

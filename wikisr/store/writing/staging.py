@@ -9,7 +9,6 @@ import pyarrow as pa
 from wikisr.dump import arrays
 from wikisr.dump.arrays import Ints
 from wikisr.history.facts import Intervals
-from wikisr.store.binary import INTERVAL_BYTES
 from wikisr.store.database import Session
 from wikisr.store.writing.copying import byte_strings, copy, integers, texts
 from wikisr.times import POSTGRES_EPOCH
@@ -48,9 +47,10 @@ def _parts(intervals: Intervals, part_count: int) -> Iterator[tuple[int, int, by
     firsts = np.flatnonzero(np.diff(intervals.indexes, prepend=-1))
     keys = arrays.take(arrays.text_array(intervals.keys), intervals.indexes[firsts])
     times = intervals.starts - POSTGRES_EPOCH, intervals.ends - POSTGRES_EPOCH
-    numbers = np.stack([intervals.pages, intervals.counts, *times], axis=1, dtype="<i4")
+    fields = intervals.pages, intervals.counts, *times, intervals.sentences
+    numbers = np.stack([field for field in fields if field is not None], axis=1, dtype="<i4")
     borders = np.append(firsts, len(numbers))
-    packed = arrays.binary_slices(numbers, borders * INTERVAL_BYTES)
+    packed = arrays.binary_slices(numbers, borders * numbers[:1].nbytes)
 
     # The numbers start at the count, so that parts of different counts are never merged.
     parts = (part_count + _hashes(keys) % part_count).astype(np.uint8)

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wikisr.dump.arrays import Ints, binary_slices
-from wikisr.store.binary import INTERVAL_BYTES, read_intervals
+from wikisr.store.binary import read_intervals
 from wikisr.store.database import Session
 from wikisr.store.writing.copying import bigints, byte_strings, copy, integers, texts
 
@@ -26,7 +26,7 @@ def append(session: Session, batch_id: int, name: str, intervals: Ints) -> None:
     intervals = intervals[order].astype("<i4")
     firsts = np.flatnonzero(np.diff(cells[order], prepend=-1))
     _, counts, starts, ends = intervals.T
-    borders = np.append(firsts, len(intervals)) * INTERVAL_BYTES
+    borders = np.append(firsts, len(intervals)) * intervals[0].nbytes
     columns = {
         "name": texts([name] * len(firsts)),
         "total": bigints(np.add.reduceat(counts, firsts, dtype=np.int64)),
@@ -48,7 +48,7 @@ def remove_pages(session: Session, page_ids: Sequence[int], before_batch: int) -
             "select number, intervals from tally where number = any(%(numbers)s::int[])",
             numbers=rows[first : first + _ROWS_AT_ONCE],
         ):
-            intervals = read_intervals(data)
+            intervals = read_intervals(data, "tally")
             kept = intervals[~_is_among(intervals[:, 0], removed)]
             if len(kept) < len(intervals):
                 is_changed = True

@@ -1,0 +1,28 @@
+"""Steps on arrays of integers that numpy lacks, or does slowly."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Integer = TypeVar("Integer", bound=np.integer[Any])
+
+
+def distinct(numbers: NDArray[Integer]) -> NDArray[Integer]:
+    """Like `np.unique`, whose hashing is several times slower for nearly sorted numbers."""
+    ordered = np.sort(numbers)
+    return ordered[is_first(ordered)]
+
+
+def is_first(numbers: NDArray[Any]) -> NDArray[np.bool_]:
+    """Tell which numbers differ from the one before."""
+    differs = np.ones(len(numbers), bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=differs[1:])
+    return differs
+
+
+def spread(starts: NDArray[Any], sizes: NDArray[Any]) -> NDArray[np.intp]:
+    """Write out ranges: the starts [7, 2] with the sizes [2, 3] give [7, 8, 2, 3, 4]."""
+    places: NDArray[np.intp] = np.repeat(starts - np.cumsum(sizes, dtype=np.intp) + sizes, sizes)
+    places += np.arange(len(places))
+    return places

@@ -1,0 +1,40 @@
+"""Words' postings at one time, as a matrix."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from wikisr.indexing import is_first
+from wikisr.store.queries.postings import WordPostings
+
+
+class Uses(NamedTuple):
+    """How often each word (row) occurs in each article (column, by page id).
+
+    `sentences` lines up with `counts.data`. It tells the longest sentence that holds the word: in
+    one article, the same number is the same sentence.
+    """
+
+    counts: csr_array
+    sentences: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, rows: Sequence[WordPostings], second: int | NDArray[Any], width: int) -> "Uses":
+        """Take what holds at a time. There may be one time for each interval of the rows."""
+        joined = WordPostings.joined(rows)
+        held = np.flatnonzero(joined.holds_at(second))
+        offsets = np.searchsorted(held, np.cumsum([0, *(len(row.pages) for row in rows)]))
+        by_page = csr_array((held, joined.pages[held], offsets), (len(rows), width))
+        by_page.sort_indices()
+
+        # An article has an interval for each form of the word.
+        is_new = is_first(by_page.indices)
+        is_new[offsets[offsets < len(held)]] = True
+        firsts = np.flatnonzero(is_new)
+        counts = np.add.reduceat(joined.counts[by_page.data], firsts, dtype=np.float64)
+        cells = counts, by_page.indices[firsts], np.searchsorted(firsts, offsets)
+        sentences = np.maximum.reduceat(joined.sentences[by_page.data], firsts)
+        return cls(csr_array(cells, by_page.shape), sentences)
