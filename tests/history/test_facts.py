@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ from wikisr.history.blocks import Blocks
 from wikisr.history.facts import derive_facts, round_length
 from wikisr.history.moves import Naming
 from wikisr.history.pooling import pool_texts
+from wikisr.history.portions import facts_in_portions
 from wikisr.history.states import Edit, PageHistory
 from wikisr.times import FOREVER
 from wikisr.wikitext import Site, Title, counts_as_link, scan, split_blocks
@@ -113,6 +115,30 @@ def test_facts_equal_whole_text_extraction(pages):
             assert sentences == ({} if content.redirect else longest_sentences(text, SITE))
             assert held(facts.anchors, page_id, time) == anchors
             assert held(facts.tallies, page_id, time) == tallies
+
+
+@given(st.lists(histories(), max_size=3))
+def test_cutting_a_history_into_portions_adds_no_rows(versions_by_page):
+    naming = Naming(Title(0, "A"), 0, FOREVER, False)
+    pages = [
+        PageHistory(page_id, [naming], [Edit(n, t.encode()) for n, t in enumerate(versions, 1)])
+        for page_id, versions in enumerate(versions_by_page)
+        if not any("#REDIRECT" in text for text in versions)  # which starts every fact anew
+    ]
+
+    def rows(portions):
+        return sorted(
+            (name, found.keys[index], *fact)
+            for facts in portions
+            for name in ("links", "categories", "templates")
+            for found in [getattr(facts, name)]
+            for index, *fact in zip(
+                found.indexes, found.pages, found.counts, found.starts, found.ends, strict=True
+            )
+        )
+
+    with patch("wikisr.history.portions.PORTION_BYTES", 20):
+        assert rows(facts_in_portions(pages, SITE)) == rows([derive_facts(pages, SITE)])
 
 
 def test_an_unchanged_fact_is_one_interval():

@@ -1,12 +1,21 @@
 """Cutting work into portions, because a byte of hostile text can cost a hundred in memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
+from wikisr.history.facts import Facts, Intervals, derive_facts
 from wikisr.history.states import PageHistory
 from wikisr.portions import portions
+from wikisr.times import FOREVER
+from wikisr.wikitext import Site
 
 PORTION_BYTES = 8 << 20
+# These are stored as they come, a row an interval. The packed facts are joined when merged.
+_ROW_FACTS = ("links", "categories", "templates", "passed_on_templates")
 
 Item = TypeVar("Item")
 
@@ -15,9 +24,42 @@ def text_portions(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iter
     return portions(items, size_of, PORTION_BYTES)
 
 
-def history_portions(pages: Sequence[PageHistory]) -> Iterator[list[PageHistory]]:
-    """Yield portions of pages. One that is too long for a portion is cut in time."""
-    return text_portions((stretch for page in pages for stretch in _stretches(page)), _text_bytes)
+def facts_in_portions(pages: Sequence[PageHistory], site: Site) -> Iterator[Facts]:
+    """Yield the facts of portions of pages. A page that is too long for one is cut in time."""
+    stretches = (stretch for page in pages for stretch in _stretches(page))
+    earlier, cut = None, 0
+    for portion in text_portions(stretches, _text_bytes):
+        facts = derive_facts(portion, site)
+        if earlier:
+            earlier, facts = _mended(earlier, facts, cut)
+            yield earlier
+        earlier, cut = facts, portion[-1].end
+    if earlier:
+        yield earlier
+
+
+def _mended(earlier: Facts, later: Facts, cut: int) -> tuple[Facts, Facts]:
+    """Make one interval of each two that only the cut divides, and give it to the later facts."""
+    before: dict[str, Any] = {}
+    after: dict[str, Any] = {}
+    for name in _ROW_FACTS if cut != FOREVER else ():
+        old, new = getattr(earlier, name), getattr(later, name)
+        ending, starting = _by_fact(old, old.ends == cut), _by_fact(new, new.starts == cut)
+        starts, is_left = new.starts.copy(), np.ones(len(old.starts), bool)
+        for fact in ending.keys() & starting.keys():
+            starts[starting[fact]], is_left[ending[fact]] = old.starts[ending[fact]], False
+        columns = old.indexes, old.pages, old.counts, old.starts, old.ends
+        before[name] = Intervals(old.keys, *(column[is_left] for column in columns))
+        after[name] = replace(new, starts=starts)
+    return replace(earlier, **before), replace(later, **after)
+
+
+def _by_fact(found: Intervals, is_chosen: NDArray[np.bool_]) -> dict[tuple[str, int, int], int]:
+    """Return the places of the chosen intervals, by their key, page and count."""
+    return {
+        (found.keys[found.indexes[place]], found.pages[place], found.counts[place]): place
+        for place in np.flatnonzero(is_chosen).tolist()
+    }
 
 
 def _stretches(page: PageHistory) -> list[PageHistory]:

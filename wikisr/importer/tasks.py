@@ -8,9 +8,8 @@ from wikisr.dump.batches import Batch
 from wikisr.dump.file import DumpFile
 from wikisr.dump.pages import Page, read_batch
 from wikisr.dump.revision import Revision
-from wikisr.history.facts import derive_facts
 from wikisr.history.moves import Naming, find_landmarks, recover_titles
-from wikisr.history.portions import history_portions
+from wikisr.history.portions import facts_in_portions
 from wikisr.history.states import PageHistory, edits_of
 from wikisr.importer.job import Job
 from wikisr.store.database import Session
@@ -81,8 +80,8 @@ def merge(job: Job, task: packing.Merge, site: Site) -> None:
 
 
 def _derive(session: Session, batch_id: int, pages: Sequence[PageHistory], site: Site) -> None:
-    for portion in history_portions(pages):
-        append_facts(session, batch_id, derive_facts(portion, site))
+    for facts in facts_in_portions(pages, site):
+        append_facts(session, batch_id, facts)
 
 
 def _join_repeats(pages: Iterable[Page]) -> list[Page]:
