@@ -16,7 +16,8 @@ def sentences_of(text, site):
 
 
 def code_of(sentence):
-    return min(len(sentence), 255) * 2**23 + sum(crc32(word.encode()) for word in sentence) % 2**23
+    hashes = [crc32(word.encode()) * 0x9E3779B1 % 2**32 for word in sentence]
+    return min(len(sentence), 255) * 2**23 + sum(each ^ each >> 15 for each in hashes) % 2**23
 
 
 def longest_sentences(text, site):

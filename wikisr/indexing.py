@@ -26,3 +26,16 @@ def spread(starts: NDArray[Any], sizes: NDArray[Any]) -> NDArray[np.intp]:
     places: NDArray[np.intp] = np.repeat(starts - np.cumsum(sizes, dtype=np.intp) + sizes, sizes)
     places += np.arange(len(places))
     return places
+
+
+def paired(high: NDArray[Any], low: NDArray[Any]) -> NDArray[np.int64]:
+    """Make single numbers that sort like these pairs of 31-bit numbers."""
+    both = high.astype(np.int64)
+    both <<= 32
+    both += low
+    return both
+
+
+def halves(both: NDArray[np.int64]) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Undo `paired`."""
+    return (both >> 32).astype(np.int32), both.astype(np.int32)

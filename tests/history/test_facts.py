@@ -83,15 +83,12 @@ def test_blocks_are_those_of_the_plain_splitter(some):
 def test_facts_equal_whole_text_extraction(pages):
     # Every page is moved at time 25, between two of its edits.
     namings = [Naming(Title(0, "A"), 0, 25, False), Naming(Title(0, "B"), 25, FOREVER, True)]
-    facts = derive_facts(
-        [
-            PageHistory(
-                page_id, namings, [Edit(10 * n, t.encode()) for n, t in enumerate(versions, 1)]
-            )
-            for page_id, versions in enumerate(pages)
-        ],
-        SITE,
-    )
+    histories = [
+        PageHistory(page_id, namings, [Edit(10 * n, t.encode()) for n, t in enumerate(versions, 1)])
+        for page_id, versions in enumerate(pages)
+    ]
+    with patch("wikisr.history.sentences._MENTIONS_AT_ONCE", 5):
+        facts = derive_facts(histories, SITE)
     for page_id, versions in enumerate(pages):
         assert not held(facts.tallies, page_id, 9)
         for time in range(10, 65, 5):
@@ -163,6 +160,15 @@ def test_an_endless_sentence_is_still_the_longest():
     words = derive_facts([PageHistory(7, [naming], [Edit(1, text.encode())])], SITE).words
     sentences = held(replace(words, counts=words.sentences), 7, 1)
     assert sentences["cat"] == sentences["dog"] > sentences["bone"] > 0
+
+
+def test_sentences_that_differ_in_one_chinese_character_are_told_apart():
+    last = [chr(code) for code in range(0x5000, 0x5200)]
+    text = "。".join(f"社会学{character}" for character in last)
+    naming = Naming(Title(0, "A"), 0, FOREVER, False)
+    words = derive_facts([PageHistory(7, [naming], [Edit(1, text.encode())])], SITE).words
+    sentences = held(replace(words, counts=words.sentences), 7, 1)
+    assert len({sentences[character] for character in last}) == len(last)
 
 
 def test_lengths_are_rounded_by_less_than_a_tenth():

@@ -69,11 +69,12 @@ def test_a_wiki_too_small_for_vectors_still_answers(make_wiki, text):
 def test_combined_is_the_weighted_mean_of_the_parts_that_cover_a_pair(demo, wiki):
     names = ["latent", "lift_vector", "milne_witten", "lin"]
     latent, *others = (demo.at().relatedness("Cat", "Dog", name) for name in names)
-    expected = 0.6 * latent + np.square(others) @ [0.3, 0.05, 0.05]
+    expected = 0.3 * latent + 0.6 * others[0] + 0.05 * np.square(others[1:]).sum()
     assert demo.at().relatedness("Cat", "Dog", "combined") == pytest.approx(expected)
     assert demo.at().explain("Cat", "Dog", "combined").score == pytest.approx(expected)
-    only_text = wiki.at().relatedness("zebra", "unique")
-    assert wiki.at().relatedness("zebra", "unique", "combined") == pytest.approx(only_text**2)
+    only_text = wiki.at().relatedness("pet1", "unique")
+    assert 0 < only_text < 1
+    assert wiki.at().relatedness("pet1", "unique", "combined") == pytest.approx(only_text)
     assert '"absent"' in wiki.at().explain("cat", "absent", "combined").reason
 
 

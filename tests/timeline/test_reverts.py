@@ -95,6 +95,23 @@ def test_a_vandal_who_only_joins_two_sentences_is_flagged_where_sentences_count(
     assert flags(wiki, pairs, "concept_vector") == ["", ""]
 
 
+def test_any_word_of_a_phrase_may_lose_its_sentence(make_wiki):
+    rest = "Cream is made from the milk of cows on farms."
+    article = vandalised("One", f"Ice cream cone. {rest}", f"Ice cream. Cone. {rest}")
+    wiki = make_wiki(article, page("Two", "cream"))
+    during, after = wiki.timeline("ice cream", "cone", dates=[DURING, UNDONE])
+    assert during < after / 2
+    assert flags(wiki, [("ice cream", "cone")], "lift_vector") == ["1002"]
+
+
+def test_a_changed_sentence_is_blamed_only_where_sentences_count(make_wiki):
+    wiki = make_wiki(
+        vandalised("One", "cat dog", "cat"), vandalised("Two", "cat sleeps", "cat sleeps lol")
+    )
+    assert flags(wiki, [("cat", "dog")], "concept_vector") == ["1002"]
+    assert flags(wiki, [("cat", "dog")], "lift_vector") == ["1002 2002"]
+
+
 def test_a_real_wikis_plain_reverts_are_found_and_nothing_without_a_repeated_text(real_wiki):
     wiki, week = real_wiki("chwiki"), timedelta(days=7)
     history = wiki.sql(

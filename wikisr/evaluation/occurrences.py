@@ -1,7 +1,8 @@
 """The articles that contain a pair's words, and whether reverted edits distort them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -9,23 +10,32 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from wikisr.evaluation.reverts import find_reverts
+from wikisr.indexing import paired
 from wikisr.measures import Measure
 from wikisr.measures.bags import Bag, keywords, merged_by_stemming, spellings_of
 from wikisr.measures.base import Scores
 from wikisr.measures.lift_vector import closeness
+from wikisr.measures.narrow_rows import NarrowRows
 from wikisr.measures.row_pairs import RowPairs
-from wikisr.measures.vectors import number_pairs, paired_sums
+from wikisr.measures.vectors import number_pairs, paired_sums, sparse_rows
 from wikisr.reader import Pair, Reader, Word
 from wikisr.reader.uses import Uses
 from wikisr.store.queries.postings import WordPostings
 from wikisr.times import POSTGRES_EPOCH, to_seconds
 from wikisr.wikitext import words
+from wikisr.wikitext.mentions import number
 
 # In a large wiki, some article with a common word is vandalised at any time. So reverted edits
 # count only if they move the words' similarity by more than this share.
 NOTABLE_CHANGE = 0.01
 
-_Terms = tuple[tuple[str, ...], bool]  # and whether they stand for their stems
+
+class _Term(NamedTuple):
+    text: str
+    stem: bool  # whether it stands for all forms of its stem
+
+
+_Member = tuple[_Term, ...]  # one side of a pair
 
 
 class Usage(NamedTuple):
@@ -46,22 +56,33 @@ class Occurrences:
         members, self._left, self._right = number_pairs(
             [_pair_terms(reader, a, b, uses_stems(measure)) for a, b in pairs]
         )
+        terms, numbers = number(chain.from_iterable(members))
+        self._own_terms = np.split(numbers, np.cumsum([len(member) for member in members]))[:-1]
         self._reads_sentences = measure.reads_sentences
-        self._rows = [
-            WordPostings.joined(reader.words.postings(terms, stem=stem)) for terms, stem in members
-        ]
+        found: dict[_Term, WordPostings] = {}
+        for stem in True, False:
+            wanted = [term for term in terms if term.stem == stem]
+            texts = [term.text for term in wanted]
+            found.update(zip(wanted, reader.words.postings(texts, stem=stem), strict=True))
+        self._rows = [found[term] for term in terms]
         self._all = WordPostings.joined(self._rows)
         times = np.concatenate([self._all.starts, self._all.ends])
         order = np.argsort(times)
         self._times, self._changed_pages = times[order], np.tile(self._all.pages, 2)[order]
+        self._in_members = sparse_rows(self._own_terms, np.ones(len(numbers)), len(terms))
 
     def at(self, reader: Reader, within: timedelta) -> list[Usage]:
         uses = Uses.of(self._rows, reader.moment.second, reader.page_limit)
-        articles = np.diff(uses.counts.indptr)
-        shared = paired_sums(csr_array.multiply, uses.counts.sign(), self._left, self._right)
+        counts = self._of_members(uses.counts)
+        articles = np.diff(counts.indptr)
+        shared = paired_sums(csr_array.multiply, counts.sign(), self._left, self._right)
         columns = articles[self._left], articles[self._right], shared.astype(int)
         reverted = self._distorting(reader, uses, within)
         return list(map(Usage, *(column.tolist() for column in columns), reverted))
+
+    def _of_members(self, of_terms: csr_array) -> csr_array:
+        """Add up the rows of each word's or phrase's terms, leaving out empty columns."""
+        return NarrowRows.of(of_terms).weighted_sums(self._in_members).matrix
 
     def _distorting(self, reader: Reader, shown: Uses, within: timedelta) -> list[list[int]]:
         """Return, for each pair, the reverted revisions without which it would look different."""
@@ -72,15 +93,15 @@ class Occurrences:
             return [[] for _ in self._left]
 
         # Look at each of these pages as it will be after its revert, and at all others as they are.
-        pages, times = self._all.pages, np.full(len(self._all.pages), now)
+        times = np.full(len(self._all.pages), now)
         for page, revert in undone.items():
-            times[pages == page] = to_seconds(revert.time) - POSTGRES_EPOCH
-        is_notable = self._differ(shown, Uses.of(self._rows, times, reader.page_limit))
-        changes = np.flatnonzero(self._all.holds_at(now) != self._all.holds_at(times))
-        ends = np.cumsum([len(row.pages) for row in self._rows])
-        touched = [
-            set(own.tolist()) for own in np.split(pages[changes], changes.searchsorted(ends))
-        ]
+            times[self._all.pages == page] = to_seconds(revert.time) - POSTGRES_EPOCH
+        restored = Uses.of(self._rows, times, reader.page_limit)
+        changes = shown.counts != restored.counts
+        if self._reads_sentences:
+            changes += shown.codes() != restored.codes()
+        touched = [set(changes[own].indices.tolist()) for own in self._own_terms]
+        is_notable = self._differ(shown, restored)
         return [
             sorted(undone[page].revision for page in touched[a] | touched[b]) if notable else []
             for a, b, notable in zip(self._left, self._right, is_notable, strict=True)
@@ -93,26 +114,37 @@ class Occurrences:
         return self._changed_pages[slice(*self._times.searchsorted(borders, "right"))]
 
     def _differ(self, shown: Uses, restored: Uses) -> NDArray[np.bool_]:
-        appears = (np.diff(shown.counts.indptr) > 0) != (np.diff(restored.counts.indptr) > 0)
-        differs: NDArray[np.bool_] = appears[self._left] | appears[self._right]
-        for one, other in zip(self._similarities(shown), self._similarities(restored), strict=True):
-            differs |= abs(one - other) > NOTABLE_CHANGE * np.maximum(one, other)
-        return differs
+        one, other = self._impressions(shown), self._impressions(restored)
+        differs = abs(one - other) > NOTABLE_CHANGE * np.maximum(one, other)
+        return np.asarray(differs.any(axis=0))
 
-    def _similarities(self, uses: Uses) -> Iterator[Scores]:
-        """Yield cosines of raw and damped counts, between which the measures' weightings lie."""
-        left, right = self._left, self._right
-        rows = RowPairs.of(uses.counts, uses.sentences)
-        raw = rows.overlaps(left, right)
-        yield raw.cosines
-        yield RowPairs.of(uses.counts.log1p()).overlaps(left, right).cosines
+    def _impressions(self, uses: Uses) -> Scores:
+        """Return a row for each thing that a measure may rest on, and a column for each pair."""
+        counts, pairs = self._of_members(uses.counts), (self._left, self._right)
+        left, right = (np.diff(counts.indptr).astype(np.intp)[side] for side in pairs)
+        found = [np.sign(left), np.sign(right)]
+        # The measures' weightings lie between raw and damped counts.
+        found += [RowPairs.of(each).overlaps(*pairs).cosines for each in (counts, counts.log1p())]
         if self._reads_sentences:
-            yield np.sqrt(closeness(raw.matches, rows.sizes[left] * rows.sizes[right]))
+            # Any word of a phrase may be the one whose sentence counts.
+            shared = RowPairs.of(self._of_members(_by_sentence(uses))).overlaps(*pairs).dots
+            sizes = self._in_members @ np.diff(uses.counts.indptr)
+            found.append(np.sqrt(closeness(shared, sizes[self._left] * sizes[self._right])))
+        return np.array(found, np.float64)
 
 
-def _pair_terms(reader: Reader, a: Word, b: Word, stem: bool) -> tuple[_Terms, _Terms]:
+def _by_sentence(uses: Uses) -> csr_array:
+    """Return a 1 for each term in each of its sentences, which the columns stand for."""
+    counts = uses.counts
+    cells = np.ones(counts.nnz), paired(counts.indices, uses.sentences), counts.indptr
+    return csr_array(cells, (counts.shape[0], np.iinfo(np.int64).max))
+
+
+def _pair_terms(reader: Reader, a: Word, b: Word, stem: bool) -> tuple[_Member, _Member]:
     bags = [Bag(words(word) if isinstance(word, str) else ()) for word in (a, b)]
     if stem and len(merged_by_stemming(spellings_of(reader, bags), *np.c_[[0, 1]])):
         stem = False
-    first, second = (tuple(sorted(keywords(reader, bag))) for bag in bags)
-    return (first, stem), (second, stem)
+    first, second = (
+        tuple(_Term(term, stem) for term in sorted(keywords(reader, bag))) for bag in bags
+    )
+    return first, second

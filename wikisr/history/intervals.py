@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from wikisr.dump.arrays import Ints, owners_of
-from wikisr.indexing import distinct, is_first, spread
+from wikisr.indexing import distinct, halves, is_first, paired, spread
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,7 @@ def pooled(runs: Runs, groups: Ints, values: Ints) -> tuple[Runs, Ints]:
 
     Column `i` is in `groups[i]`, and has the positive `values[i]`.
     """
-    # With the group in the high bits, all groups' rows form one axis.
-    offsets = groups[runs.keys].astype(np.int64) << 32
-    starts, ends = offsets + runs.starts, offsets + runs.ends
+    starts, ends = (paired(groups[runs.keys], rows) for rows in (runs.starts, runs.ends))
     edges = distinct(np.concatenate([starts, ends]))
     firsts, lasts = edges.searchsorted(starts), edges.searchsorted(ends)
     spans = lasts - firsts
@@ -60,8 +58,8 @@ def pooled(runs: Runs, groups: Ints, values: Ints) -> tuple[Runs, Ints]:
     changed = np.flatnonzero(is_first(counts) | is_first(highest))
     held = np.flatnonzero(counts[changed])
     first, last = changed[held], changed[held + 1]
-    rows = edges.astype(np.int32)
-    return Runs(edges[first] >> 32, counts[first], rows[first], rows[last]), highest[first]
+    owners, rows = halves(edges)
+    return Runs(owners[first], counts[first], rows[first], rows[last]), highest[first]
 
 
 def count_matrix(

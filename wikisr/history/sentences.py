@@ -4,42 +4,64 @@ Keeping every sentence would triple the index. The longest is the likeliest to h
 too, and most edits leave it alone.
 """
 
+from collections.abc import Iterator
 from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from wikisr.dump.arrays import Ints
+from wikisr.dump.arrays import Ints, offsets_of
 from wikisr.history.intervals import Runs, pooled, runs_of
-from wikisr.indexing import is_first
+from wikisr.indexing import halves, is_first, paired
+from wikisr.portions import bounded_slices
 from wikisr.wikitext import WordMentions
 
 # A sentence's code is its length in words, then a hash of them. The stored format fixes both.
 _MOST_WORDS = 255
 _HASH_BITS = 23
+_MENTIONS_AT_ONCE = 200_000
 
 
 def word_runs(words: WordMentions, block_changes: csr_array) -> tuple[Runs, Ints]:
     """Return the runs of each word's count, and the code of its longest sentence during each."""
+    parts = [np.zeros((5, 0), np.int32)]
+    for terms, codes, blocks in _sorted_mentions(words):
+        # There is a column for each word in each distinct sentence.
+        firsts = np.flatnonzero(is_first(terms) | is_first(codes))
+        offsets = np.append(firsts, len(blocks)).astype(np.int32)
+        shape = block_changes.shape[1], len(firsts)
+        in_blocks = csc_array((np.ones(len(blocks), np.int32), blocks, offsets), shape)
+        runs, highest = pooled(runs_of(block_changes @ in_blocks), terms[firsts], codes[firsts])
+        parts.append(np.array([runs.keys, runs.counts, runs.starts, runs.ends, highest]))
+    *columns, longest = np.hstack(parts)
+    return Runs(*columns), longest
+
+
+def _sorted_mentions(words: WordMentions) -> Iterator[tuple[Ints, Ints, Ints]]:
+    """Yield each mention's word, sentence code and block, sorted so, some words at a time."""
     starts = np.flatnonzero(is_first(words.sentences))
     lengths = np.diff(starts, append=len(words.sentences))
     codes = _codes(words, starts, lengths)
+    by_code = np.argsort(codes)
+    sorted_codes, their_blocks = codes[by_code], words.blocks[starts[by_code]]
+    ranks = np.empty(len(codes), np.int32)
+    ranks[by_code] = np.arange(len(codes))
 
     # Sorting plain numbers is several times faster than sorting the mentions by two keys.
-    by_code = np.argsort(codes)
-    mentions = np.sort(words.indexes.astype(np.int64) << 32 | np.argsort(by_code).repeat(lengths))
-    terms, ranks = (mentions >> 32).astype(np.int32), mentions.astype(np.int32)
-    codes, blocks = codes[by_code][ranks], words.blocks[starts[by_code]][ranks]
-
-    # There is a column for each word in each distinct sentence.
-    firsts = np.flatnonzero(is_first(terms) | is_first(codes))
-    cells = np.ones(len(blocks), np.int32), blocks, np.append(firsts, len(blocks)).astype(np.int32)
-    runs = runs_of(block_changes @ csc_array(cells, (block_changes.shape[1], len(firsts))))
-    return pooled(runs, terms[firsts], codes[firsts])
+    mentions = paired(words.indexes, ranks.repeat(lengths))
+    mentions.sort()
+    sizes = np.bincount(words.indexes)
+    offsets = offsets_of(sizes)
+    for part in bounded_slices(sizes, _MENTIONS_AT_ONCE):
+        terms, sentences = halves(mentions[offsets[part.start] : offsets[part.stop]])
+        yield terms, sorted_codes[sentences], their_blocks[sentences]
 
 
 def _codes(words: WordMentions, starts: Ints, lengths: Ints) -> Ints:
     hashes = np.fromiter(map(crc32, map(str.encode, words.keys)), np.uint32)
+    # A CRC is linear, so unmixed, the hashes of 学 and 社学 would partly cancel in a sum.
+    hashes *= np.uint32(0x9E3779B1)
+    hashes ^= hashes >> 15
     sums = np.add.reduceat(hashes[words.indexes], starts, dtype=np.uint32) % (1 << _HASH_BITS)
     codes: Ints = np.minimum(lengths, _MOST_WORDS) << _HASH_BITS | sums
     return codes.astype(np.int32)

@@ -28,6 +28,7 @@ class Combined(Measure):
     """
 
     name = "combined"
+    version = 2
     sums_phrases = True
     reads_sentences = True
 
@@ -58,8 +59,8 @@ class Combined(Measure):
     def _parts(self) -> list[_Part]:
         # Chosen on MEN and MTurk-771.
         return [
-            _Part(self.latent(), 0.6, 1),
-            _Part(LiftVector(stem=self.stem), 0.3, 2),
+            _Part(self.latent(), 0.3, 1),
+            _Part(LiftVector(stem=self.stem), 0.6, 1),
             _Part(MilneWitten(), 0.05, 2),
             _Part(Lin(), 0.05, 2),
         ]

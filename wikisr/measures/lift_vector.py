@@ -44,6 +44,7 @@ class LiftVector(WordVectorMeasure):
     """
 
     name = "lift_vector"
+    version = 2
     reads_sentences = True
 
     keywords: int = 100
@@ -75,7 +76,7 @@ class LiftVector(WordVectorMeasure):
         return _Parts(cosines, close, chance).scores()
 
     def details(self, rows: RowPairs) -> dict[str, Any]:
-        _, [cosine], [matches] = rows.overlaps(*np.c_[[0, 1]])
+        _, [cosine], [matches] = rows.overlaps(np.array([0]), np.array([1]))
         return {"cosine": float(cosine), "shared_sentences": int(matches)}
 
     def score_over_time(self, readers: Sequence[Reader], pairs: Sequence[Pair]) -> Scores:

@@ -16,8 +16,8 @@ Labels = NDArray[np.int32]
 class NarrowRows(NamedTuple):
     """Column `i` stands for `columns[i]`, because page ids are too sparse to index a dense row.
 
-    Each row's columns are sorted. Its elements may have `labels`: positive numbers that line up
-    with `matrix.data`, and then the elements must be positive too.
+    A last, empty column keeps the width above 0. Each row's columns are sorted. Its elements may
+    have `labels`: positive numbers that line up with `matrix.data`, which must then be positive.
     """
 
     matrix: csr_array

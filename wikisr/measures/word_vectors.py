@@ -60,7 +60,10 @@ class WordVectorMeasure(Measure):
 
     @abstractmethod
     def weigh(self, reader: Reader, tf: csr_array) -> csr_array:
-        """Turn the counts of words (rows) in articles (columns, by page id) into their vectors."""
+        """Turn the counts of words (rows) in articles (columns, by page id) into their vectors.
+
+        A measure that `reads_sentences` must keep every element, in order.
+        """
 
     @abstractmethod
     def weigh_in_text(self, tf: Scores, idf: Scores) -> Scores:

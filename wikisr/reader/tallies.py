@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from wikisr.indexing import halves, paired
 from wikisr.reader.scope import Scope
 from wikisr.store.queries import tallies
 from wikisr.store.queries.postings import Postings
@@ -35,13 +36,11 @@ class Tallies:
     def now(self, name: str) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
         """Return the pages whose number is not 0, sorted by id, and their numbers."""
         second, outline = self._scope.moment.second, self._outlines([name])[name]
-        # With the page in the high bits, one plain sort orders both.
         held = [
-            ((part.pages.astype(np.int64) << 32) + part.counts)[part.holds_at(second)]
+            paired(part.pages, part.counts)[part.holds_at(second)]
             for part in self._parts(outline.numbers[outline.any_holds_at(second)])
         ]
-        both = np.sort(np.concatenate([np.zeros(0, np.int64), *held]))
-        return (both >> 32).astype(np.int32), both.astype(np.int32)
+        return halves(np.sort(np.concatenate([np.zeros(0, np.int64), *held])))
 
     def over_time(self, name: str, seconds: NDArray[np.int64]) -> NDArray[np.float64]:
         """Return the total at each of many sorted times."""

@@ -27,14 +27,19 @@ class Uses(NamedTuple):
         joined = WordPostings.joined(rows)
         held = np.flatnonzero(joined.holds_at(second))
         offsets = np.searchsorted(held, np.cumsum([0, *(len(row.pages) for row in rows)]))
-        by_page = csr_array((held, joined.pages[held], offsets), (len(rows), width))
-        by_page.sort_indices()
+        places = csr_array((held, joined.pages[held], offsets), (len(rows), width))
+        places.sort_indices()
 
         # An article has an interval for each form of the word.
-        is_new = is_first(by_page.indices)
-        is_new[offsets[offsets < len(held)]] = True
+        is_new = is_first(places.indices)
+        is_new[offsets[offsets < len(held)]] = True  # a row may start where the last one ended
         firsts = np.flatnonzero(is_new)
-        counts = np.add.reduceat(joined.counts[by_page.data], firsts, dtype=np.float64)
-        cells = counts, by_page.indices[firsts], np.searchsorted(firsts, offsets)
-        sentences = np.maximum.reduceat(joined.sentences[by_page.data], firsts)
-        return cls(csr_array(cells, by_page.shape), sentences)
+        counts = np.add.reduceat(joined.counts[places.data], firsts, dtype=np.float64)
+        cells = counts, places.indices[firsts], np.searchsorted(firsts, offsets)
+        sentences = np.maximum.reduceat(joined.sentences[places.data], firsts)
+        return cls(csr_array(cells, places.shape), sentences)
+
+    def codes(self) -> csr_array:
+        """Return the sentences in the place of the counts."""
+        counts = self.counts
+        return csr_array((self.sentences, counts.indices, counts.indptr), counts.shape)

@@ -119,8 +119,9 @@ def find_words(visible: bytes) -> WordMentions:
     # Each occurrence of a piece stands for that piece's slice of `word_indexes`.
     repeats = sizes[piece_indexes]
     slots = spread((np.cumsum(sizes) - sizes)[piece_indexes], repeats)
-    blocks = np.cumsum(piece_indexes == 0, dtype=np.int32) - 1
-    sentences = np.cumsum(piece_indexes == 1, dtype=np.int32)
+    blocks = np.cumsum(piece_indexes == pieces.index(BOUNDARY), dtype=np.int32) - 1
+    # Every block ends a line, and so a sentence.
+    sentences = np.cumsum(piece_indexes == pieces.index(_STOP), dtype=np.int32)
     return WordMentions(
         keys, blocks.repeat(repeats), word_indexes[slots], sentences.repeat(repeats)
     )

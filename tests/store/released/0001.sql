@@ -474,7 +474,7 @@ INSERT INTO released.destination VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 5, 14, 5, 14, 'Pets'),
 	('2007-01-01 00:00:00+00', 'infinity', 3, 0, 2, 0, 'Mice');
 INSERT INTO released.importer VALUES
-	('9b3ae815-581d-4d04-9bb0-4901fa8558fd');
+	('8915bc80-f5d5-4f28-a023-4085cfa5edcb');
 INSERT INTO released.link VALUES
 	('2006-01-01 00:00:00+00', 'infinity', 1, 1, 'Mice'),
 	('2005-01-01 00:00:00+00', 'infinity', 4, 1, 'Cat');
@@ -499,7 +499,7 @@ INSERT INTO released.revision VALUES
 	(5001, '2005-01-01 00:00:00+00', 1, 5, 1, 13, 0, 13, 14, false, true, 'Editor', NULL),
 	(4002, '2006-01-01 00:00:00+00', 1, 4, 1, NULL, NULL, NULL, NULL, false, true, 'Editor', NULL);
 INSERT INTO released.source OVERRIDING SYSTEM VALUE VALUES
-	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 15:05:12.43737+00');
+	(1, 'tiny.xml', 2540, 'b1deab964571ae0cd755a68f91d534e9379465ed2e59964f3e47e131dd0eb959', '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', '2008-01-01 00:00:00+00', NULL, NULL, NULL, NULL, NULL, 8388608, '0.1.0', true, '2027-01-02 15:22:39.234874+00');
 INSERT INTO released.tally OVERRIDING SYSTEM VALUE VALUES
 	(1, 1, 1, 157852800, 157852800, 220924800, 220924800, 'articles', '\x020000000100000080a46809800b2b0d'),
 	(3, 2, 1, 157852800, 220924800, 2147483647, 2147483647, 'articles', '\x010000000100000080a46809ffffff7f0200000001000000800b2b0dffffff7f040000000100000080a46809ffffff7f'),
@@ -528,14 +528,14 @@ INSERT INTO released.title_claim VALUES
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 4, 1, 0, NULL, false, false, 'Jaguar', 'jaguar', NULL),
 	('2005-01-01 00:00:00+00', 'infinity', 'infinity', 5, 1, 14, NULL, false, false, 'Pets', 'pets', NULL);
 INSERT INTO released.wiki VALUES
-	(true, '984da250-9e76-4f4d-9e1c-82150a5f0eee', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
+	(true, 'e7fd508e-5e4e-4085-b2a3-ce86629a2ab4', 1, '{"name": "tinywiki", "base_url": "https://tiny.example/wiki/Main_Page", "language": "en", "namespaces": [[0, ""], [1, "Talk"], [2, "User"], [4, "Project"], [6, "File"], [10, "Template"], [14, "Category"]], "case_sensitive": []}', NULL, false);
 INSERT INTO released.wikisr_version VALUES
 	('0001');
 INSERT INTO released.word VALUES
-	(1, 'a', 'a', '{1,1,2,2}', '{1,2,1,1}', '{157852800,189388800,157852800,220924800}', '{189388800,2147483647,220924800,2147483647}', '{18219499,47091947,23950640,23950640}'),
-	(1, 'mouse', 'mous', '{1,2,2}', '{1,1,1}', '{189388800,157852800,220924800}', '{2147483647,220924800,2147483647}', '{47091947,23950640,23950640}'),
-	(1, 'cat', 'cat', '{1,1,4}', '{1,1,1}', '{157852800,189388800,157852800}', '{189388800,2147483647,2147483647}', '{18219499,47091947,14566312}'),
-	(1, 'chases', 'chase', '{1}', '{1}', '{189388800}', '{2147483647}', '{47091947}');
+	(1, 'a', 'a', '{1,1,2,2}', '{1,2,1,1}', '{157852800,189388800,157852800,220924800}', '{189388800,2147483647,220924800,2147483647}', '{18638655,47087725,23138238,23138238}'),
+	(1, 'mouse', 'mous', '{1,2,2}', '{1,1,1}', '{189388800,157852800,220924800}', '{2147483647,220924800,2147483647}', '{47087725,23138238,23138238}'),
+	(1, 'cat', 'cat', '{1,1,4}', '{1,1,1}', '{157852800,189388800,157852800}', '{189388800,2147483647,2147483647}', '{18638655,47087725,12559190}'),
+	(1, 'chases', 'chase', '{1}', '{1}', '{189388800}', '{2147483647}', '{47087725}');
 SELECT pg_catalog.setval('released.batch_batch_id_seq', 1, true);
 SELECT pg_catalog.setval('released.source_source_id_seq', 1, true);
 SELECT pg_catalog.setval('released.tally_number_seq', 7, true);
