@@ -32,6 +32,8 @@ SHAPES = {
     "newlines": lambda n: "\n" * 2 * MEGABYTE + str(n),
     "one link": lambda n: "[[a]]" * 400_000 + str(n),
     "new links": lambda n: "".join(f"[[{n}x{link:x}]]" for link in range(180_000)),
+    "short sentences": lambda n: "a." * MEGABYTE + str(n),
+    "new sentences": lambda n: "".join(f"a b c {n}x{word:x}." for word in range(150_000)),
     "new words": lambda n: " ".join(f"{n}x{word:x}" for word in range(250_000)),
 }
 
