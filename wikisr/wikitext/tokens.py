@@ -106,8 +106,9 @@ def find_words(visible: bytes) -> WordMentions:
     Cutting at ASCII punctuation is quick and finishes most words, so `words` is needed only for
     the distinct pieces that remain.
     """
-    for stop in _FOREIGN_STOPS:
-        visible = visible.replace(stop.encode(), _STOP)
+    for stop in map(str.encode, _FOREIGN_STOPS):
+        if stop[0] in visible:  # a single byte is ruled out much faster
+            visible = visible.replace(stop, _STOP)
     cut = visible.translate(_ROUGH_CUT).replace(_STOP, b" %b " % _STOP)
     pieces, piece_indexes = number(chain([BOUNDARY, _STOP], cut.split()))
     piece_words = [
