@@ -83,6 +83,8 @@ def test_word_measures_rest_on_the_articles_that_hold_or_lost_the_words(make_wik
         ("cat and apple", "bus"),
         (wiki.at().page("Elsewhere"), "bus"),
     ]
+    pages = [(wiki.at().page("Elsewhere"), wiki.at().page("One"))]
+    assert flags(wiki, pages, "lift_vector") == ["4002"]
     expected = ["2002", "3002", "", "", "2002", "2002 3002", "4002"]
     assert flags(wiki, pairs, "concept_vector") == expected
     assert flags(wiki, pairs, "concept_vector", UNDONE) == [""] * len(pairs)

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from wikisr.evaluation.reverts import find_reverts
 from wikisr.indexing import paired
 from wikisr.measures import Measure
-from wikisr.measures.bags import Bag, keywords, merged_by_stemming, spellings_of
+from wikisr.measures.bags import Bag, are_merged, keywords
 from wikisr.measures.base import Scores
 from wikisr.measures.lift_vector import closeness
 from wikisr.measures.narrow_rows import NarrowRows
@@ -56,20 +56,16 @@ class Occurrences:
         members, self._left, self._right = number_pairs(
             [_pair_terms(reader, a, b, uses_stems(measure)) for a, b in pairs]
         )
+        self._reads_sentences = measure.reads_sentences
         terms, numbers = number(chain.from_iterable(members))
         self._own_terms = np.split(numbers, np.cumsum([len(member) for member in members]))[:-1]
-        self._reads_sentences = measure.reads_sentences
-        found: dict[_Term, WordPostings] = {}
-        for stem in True, False:
-            wanted = [term for term in terms if term.stem == stem]
-            texts = [term.text for term in wanted]
-            found.update(zip(wanted, reader.words.postings(texts, stem=stem), strict=True))
-        self._rows = [found[term] for term in terms]
+        self._in_members = sparse_rows(self._own_terms, np.ones(len(numbers)), len(terms))
+        self._are_single_terms = all(len(member) == 1 for member in members)
+        self._rows = _postings(reader, terms)
         self._all = WordPostings.joined(self._rows)
         times = np.concatenate([self._all.starts, self._all.ends])
         order = np.argsort(times)
         self._times, self._changed_pages = times[order], np.tile(self._all.pages, 2)[order]
-        self._in_members = sparse_rows(self._own_terms, np.ones(len(numbers)), len(terms))
 
     def at(self, reader: Reader, within: timedelta) -> list[Usage]:
         uses = Uses.of(self._rows, reader.moment.second, reader.page_limit)
@@ -81,7 +77,9 @@ class Occurrences:
         return list(map(Usage, *(column.tolist() for column in columns), reverted))
 
     def _of_members(self, of_terms: csr_array) -> csr_array:
-        """Add up the rows of each word's or phrase's terms, leaving out empty columns."""
+        """Add up the rows of each word's or phrase's terms. The columns may be renumbered."""
+        if self._are_single_terms:
+            return of_terms
         return NarrowRows.of(of_terms).weighted_sums(self._in_members).matrix
 
     def _distorting(self, reader: Reader, shown: Uses, within: timedelta) -> list[list[int]]:
@@ -121,8 +119,8 @@ class Occurrences:
     def _impressions(self, uses: Uses) -> Scores:
         """Return a row for each thing that a measure may rest on, and a column for each pair."""
         counts, pairs = self._of_members(uses.counts), (self._left, self._right)
-        left, right = (np.diff(counts.indptr).astype(np.intp)[side] for side in pairs)
-        found = [np.sign(left), np.sign(right)]
+        is_covered = np.diff(counts.indptr) > 0
+        found = [is_covered[side].astype(np.float64) for side in pairs]
         # The measures' weightings lie between raw and damped counts.
         found += [RowPairs.of(each).overlaps(*pairs).cosines for each in (counts, counts.log1p())]
         if self._reads_sentences:
@@ -130,7 +128,16 @@ class Occurrences:
             shared = RowPairs.of(self._of_members(_by_sentence(uses))).overlaps(*pairs).dots
             sizes = self._in_members @ np.diff(uses.counts.indptr)
             found.append(np.sqrt(closeness(shared, sizes[self._left] * sizes[self._right])))
-        return np.array(found, np.float64)
+        return np.array(found)
+
+
+def _postings(reader: Reader, terms: Sequence[_Term]) -> list[WordPostings]:
+    found: dict[_Term, WordPostings] = {}
+    for stem in True, False:
+        wanted = [term for term in terms if term.stem == stem]
+        rows = reader.words.postings([term.text for term in wanted], stem=stem)
+        found.update(zip(wanted, rows, strict=True))
+    return [found[term] for term in terms]
 
 
 def _by_sentence(uses: Uses) -> csr_array:
@@ -142,7 +149,7 @@ def _by_sentence(uses: Uses) -> csr_array:
 
 def _pair_terms(reader: Reader, a: Word, b: Word, stem: bool) -> tuple[_Member, _Member]:
     bags = [Bag(words(word) if isinstance(word, str) else ()) for word in (a, b)]
-    if stem and len(merged_by_stemming(spellings_of(reader, bags), *np.c_[[0, 1]])):
+    if stem and are_merged(reader, bags):
         stem = False
     first, second = (
         tuple(_Term(term, stem) for term in sorted(keywords(reader, bag))) for bag in bags

@@ -83,3 +83,8 @@ def merged_by_stemming(spellings: Spellings, left: Rows, right: Rows) -> Rows:
     same = np.flatnonzero(stems[left] == stems[right])
     merged: Rows = same[forms[left[same]] != forms[right[same]]]
     return merged
+
+
+def are_merged(reader: Reader, two_bags: Sequence[Bag]) -> bool:
+    """Tell the same of one pair."""
+    return len(merged_by_stemming(spellings_of(reader, two_bags), np.array([0]), np.array([1]))) > 0

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from scipy.sparse import csr_array
 
 from wikisr.measures.base import Explanation, Scores, labelled, largest_first
+from wikisr.measures.row_pairs import RowPairs
 from wikisr.measures.senses import ArticleMeasure, ArticlePair
-from wikisr.measures.vectors import cosine_shares, cosines, number_pairs, sparse_rows
+from wikisr.measures.vectors import cosine_shares, number_pairs, sparse_rows
 from wikisr.reader import Reader
 
 
@@ -23,7 +24,7 @@ class LinkVector(ArticleMeasure):
 
     def compare(self, reader: Reader, pairs: Sequence[ArticlePair]) -> Scores:
         articles, left, right = number_pairs(pairs)
-        return cosines(_vectors(reader, articles), left, right)
+        return RowPairs.of(_vectors(reader, articles)).overlaps(left, right).cosines
 
     def explain_articles(self, reader: Reader, a: int, b: int) -> Explanation:
         vectors = _vectors(reader, [a, b])

@@ -41,8 +41,9 @@ class RowPairs:
         self._cells: _SortedCells | _Bitmap = _SortedCells(matrix)
 
     @classmethod
-    def of(cls, matrix: csr_array, labels: Labels | None = None) -> "RowPairs":
-        return cls(NarrowRows.of(matrix, labels))
+    def of(cls, matrix: csr_array) -> "RowPairs":
+        """Take the rows of a matrix with sorted columns, which may be page ids."""
+        return cls(NarrowRows.of(matrix))
 
     def index(self) -> None:
         """Spend time and memory, if little enough, to speed up later products with short rows."""

@@ -48,13 +48,6 @@ def row_values(values: NDArray[Any], matrix: csr_array) -> NDArray[Any]:
     return np.repeat(values, np.diff(matrix.indptr))
 
 
-def cosines(matrix: csr_array, left: Rows, right: Rows) -> Scores:
-    """Return the cosine of each pair of rows; 0 where one of them is all zeros."""
-    squares = matrix.power(2).sum(axis=1)
-    dots = paired_sums(csr_array.multiply, matrix, left, right)
-    return cosines_from(dots, np.sqrt(squares[left] * squares[right]))
-
-
 def cosines_from(dots: Scores, lengths: Scores) -> Scores:
     """Divide dot products by products of lengths, giving 0 where a vector is all zeros."""
     found: Scores = np.divide(dots, lengths, out=np.zeros(dots.shape), where=lengths > 0)

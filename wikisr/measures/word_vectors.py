@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from wikisr.measures.bags import (
     Bag,
     Spellings,
+    are_merged,
     bag_matrix,
     bags_of,
     merged_by_stemming,
@@ -95,7 +96,7 @@ class WordVectorMeasure(Measure):
 
     def explain(self, reader: Reader, a: Word, b: Word) -> Explanation:
         bags = self.bags(reader, [a, b])
-        if self.stem and len(merged_by_stemming(spellings_of(reader, bags), *np.c_[[0, 1]])):
+        if self.stem and are_merged(reader, bags):
             return replace(self, stem=False).explain(reader, a, b)
         vectors, is_covered = self.vectors(reader, bags)
         details = {"articles": vectors.matrix.count_nonzero(axis=1).tolist(), "stemmed": self.stem}
