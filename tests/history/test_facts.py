@@ -13,7 +13,7 @@ from wikisr.history.blocks import Blocks
 from wikisr.history.facts import derive_facts, round_length
 from wikisr.history.moves import Naming
 from wikisr.history.pooling import pool_texts
-from wikisr.history.portions import facts_in_portions
+from wikisr.history.portions import derive_in_portions
 from wikisr.history.states import Edit, PageHistory
 from wikisr.times import FOREVER
 from wikisr.wikitext import Site, Title, counts_as_link, scan, split_blocks
@@ -134,8 +134,10 @@ def test_cutting_a_history_into_portions_adds_no_rows(versions_by_page):
             )
         )
 
+    portions = []
     with patch("wikisr.history.portions.PORTION_BYTES", 20):
-        assert rows(facts_in_portions(pages, SITE)) == rows([derive_facts(pages, SITE)])
+        derive_in_portions(pages, SITE, portions.append)
+    assert rows(portions) == rows([derive_facts(pages, SITE)])
 
 
 def test_an_unchanged_fact_is_one_interval():

@@ -24,25 +24,37 @@ def text_portions(items: Iterable[Item], size_of: Callable[[Item], int]) -> Iter
     return portions(items, size_of, PORTION_BYTES)
 
 
-def facts_in_portions(pages: Sequence[PageHistory], site: Site) -> Iterator[Facts]:
-    """Yield the facts of portions of pages. A page that is too long for one is cut in time."""
+def derive_in_portions(
+    pages: Sequence[PageHistory], site: Site, store: Callable[[Facts], None]
+) -> None:
+    """Store the facts of portions of pages. A page that is too long for one is cut in time."""
     stretches = (stretch for page in pages for stretch in _stretches(page))
-    earlier, cut = None, 0
+    waiting, cut = None, FOREVER
     for portion in text_portions(stretches, _text_bytes):
         facts = derive_facts(portion, site)
-        if earlier:
-            earlier, facts = _mended(earlier, facts, cut)
-            yield earlier
-        earlier, cut = facts, portion[-1].end
-    if earlier:
-        yield earlier
+        if waiting:
+            waiting, facts = _mended(waiting, facts, cut)
+            store(waiting)
+        waiting, cut = None, portion[-1].end
+        if cut != FOREVER:  # the next portion may continue these rows
+            facts, waiting = _rows_apart(facts, nothing=derive_facts([], site))
+        store(facts)
+        del facts  # before the next portion needs the memory
+    if waiting:
+        store(waiting)
+
+
+def _rows_apart(facts: Facts, nothing: Facts) -> tuple[Facts, Facts]:
+    """Return the facts without those that become rows, and those alone."""
+    own, none = ({name: getattr(each, name) for name in _ROW_FACTS} for each in (facts, nothing))
+    return replace(facts, **none), replace(nothing, **own)
 
 
 def _mended(earlier: Facts, later: Facts, cut: int) -> tuple[Facts, Facts]:
     """Make one interval of each two that only the cut divides, and give it to the later facts."""
     before: dict[str, Any] = {}
     after: dict[str, Any] = {}
-    for name in _ROW_FACTS if cut != FOREVER else ():
+    for name in _ROW_FACTS:
         old, new = getattr(earlier, name), getattr(later, name)
         ending, starting = _by_fact(old, old.ends == cut), _by_fact(new, new.starts == cut)
         starts, is_left = new.starts.copy(), np.ones(len(old.starts), bool)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from operator import attrgetter
 
 from wikisr.dump.batches import Batch
@@ -9,7 +10,7 @@ from wikisr.dump.file import DumpFile
 from wikisr.dump.pages import Page, read_batch
 from wikisr.dump.revision import Revision
 from wikisr.history.moves import Naming, find_landmarks, recover_titles
-from wikisr.history.portions import facts_in_portions
+from wikisr.history.portions import derive_in_portions
 from wikisr.history.states import PageHistory, edits_of
 from wikisr.importer.job import Job
 from wikisr.store.database import Session
@@ -80,8 +81,7 @@ def merge(job: Job, task: packing.Merge, site: Site) -> None:
 
 
 def _derive(session: Session, batch_id: int, pages: Sequence[PageHistory], site: Site) -> None:
-    for facts in facts_in_portions(pages, site):
-        append_facts(session, batch_id, facts)
+    derive_in_portions(pages, site, partial(append_facts, session, batch_id))
 
 
 def _join_repeats(pages: Iterable[Page]) -> list[Page]:
