@@ -7,6 +7,8 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from wikisr.indexing import is_first
+
 Item = TypeVar("Item")
 
 
@@ -30,5 +32,5 @@ def portions(
 def bounded_slices(sizes: NDArray[np.integer], limit: int) -> list[slice]:
     """Cut items into runs whose sizes add up to about `limit`."""
     groups = np.cumsum(sizes, dtype=np.int64) // limit
-    firsts = np.flatnonzero(np.diff(groups, prepend=-1)).tolist()
+    firsts = np.flatnonzero(is_first(groups)).tolist()
     return [slice(start, end) for start, end in pairwise([*firsts, len(sizes)])]

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from wikisr.indexing import is_first
+
 Integers = NDArray[np.integer[Any]]
 Floats = NDArray[np.float64]
 
@@ -28,7 +30,7 @@ class Membership:
     ) -> None:
         self.titles = titles
         self.sizes = sizes.astype(np.int32)
-        starts = np.flatnonzero(np.diff(articles, prepend=-1))
+        starts = np.flatnonzero(is_first(articles))
         self.lengths = np.diff(starts, append=len(articles))
         places = np.arange(1, len(articles) + 1) - np.repeat(starts, self.lengths)
         bounds = np.append(starts, len(articles)).astype(np.int32)

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from wikisr.indexing import paired
 from wikisr.reader.graphs import UndirectedGraph
 from wikisr.reader.scope import Scope
 from wikisr.reader.taxonomy import CategoryGraph, Taxonomy
@@ -56,7 +57,7 @@ class Categories:
             page_ids = sorted(set[int]().union(*self.articles_in(titles).values()))
         found, offsets, articles, positions = categories.memberships(self._scope.moment, page_ids)
         numbers = np.repeat(np.arange(len(found), dtype=np.int32), np.diff(offsets))
-        order = np.argsort((articles.astype(np.int64) << 32) + positions)
+        order = np.argsort(paired(articles, positions))
         return Memberships(found, articles[order], numbers[order])
 
     def page_id(self, title: str) -> int | None:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from wikisr.indexing import paired
 from wikisr.store.binary import elements_of, read_elements
 from wikisr.store.database import Row
 
@@ -40,7 +41,7 @@ def _read_group(rows: Callable[..., list[Row]], places: Sequence[Row]) -> Iterat
     )
     borders, offsets = read_elements([row[0] for row in fetched])
     # With the batch in the high bits, all the streams form one address space.
-    addresses = (np.repeat(batches, np.diff(offsets)).astype(np.int64) << 32) + borders
+    addresses = paired(np.repeat(batches, np.diff(offsets)), borders)
     starts, ends = addresses[::2], addresses[1::2]
     needed = _chunks_between(starts // CHUNK_BYTES, ends // CHUNK_BYTES)
     data = _read_chunks(rows, needed)

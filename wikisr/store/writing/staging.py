@@ -9,6 +9,7 @@ import pyarrow as pa
 from wikisr.dump import arrays
 from wikisr.dump.arrays import Ints
 from wikisr.history.facts import Intervals
+from wikisr.indexing import is_first
 from wikisr.store.database import Session
 from wikisr.store.writing.copying import byte_strings, copy, integers, texts
 from wikisr.times import POSTGRES_EPOCH
@@ -44,7 +45,7 @@ def unstage(blobs: Sequence[bytes]) -> tuple[pa.Array, pa.Array]:
 
 def _parts(intervals: Intervals, part_count: int) -> Iterator[tuple[int, int, bytes]]:
     """Yield each part's number, its number of intervals, and its data."""
-    firsts = np.flatnonzero(np.diff(intervals.indexes, prepend=-1))
+    firsts = np.flatnonzero(is_first(intervals.indexes))
     keys = arrays.take(arrays.text_array(intervals.keys), intervals.indexes[firsts])
     times = intervals.starts - POSTGRES_EPOCH, intervals.ends - POSTGRES_EPOCH
     fields = intervals.pages, intervals.counts, *times, intervals.sentences

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wikisr.dump.arrays import Ints, binary_slices
+from wikisr.indexing import is_first
 from wikisr.store.binary import read_intervals
 from wikisr.store.database import Session
 from wikisr.store.writing.copying import bigints, byte_strings, copy, integers, texts
@@ -24,7 +25,7 @@ def append(session: Session, batch_id: int, name: str, intervals: Ints) -> None:
     cells = _cells(intervals[:, 2], intervals[:, 3])
     order = np.argsort(cells, kind="stable")
     intervals = intervals[order].astype("<i4")
-    firsts = np.flatnonzero(np.diff(cells[order], prepend=-1))
+    firsts = np.flatnonzero(is_first(cells[order]))
     _, counts, starts, ends = intervals.T
     borders = np.append(firsts, len(intervals)) * intervals[0].nbytes
     columns = {
