@@ -61,14 +61,14 @@ class Occurrences:
         self._own_terms = np.split(numbers, np.cumsum([len(member) for member in members]))[:-1]
         self._in_members = sparse_rows(self._own_terms, np.ones(len(numbers)), len(terms))
         self._are_single_terms = all(len(member) == 1 for member in members)
-        self._rows = _postings(reader, terms)
-        self._all = WordPostings.joined(self._rows)
+        rows = _postings(reader, terms)
+        self._all, self._sizes = WordPostings.joined(rows), [len(row.pages) for row in rows]
         times = np.concatenate([self._all.starts, self._all.ends])
         order = np.argsort(times)
         self._times, self._changed_pages = times[order], np.tile(self._all.pages, 2)[order]
 
     def at(self, reader: Reader, within: timedelta) -> list[Usage]:
-        uses = Uses.of(self._rows, reader.moment.second, reader.page_limit)
+        uses = Uses.of(self._all, self._sizes, reader.moment.second, reader.page_limit)
         counts = self._of_members(uses.counts)
         articles = np.diff(counts.indptr)
         shared = paired_sums(csr_array.multiply, counts.sign(), self._left, self._right)
@@ -94,7 +94,7 @@ class Occurrences:
         times = np.full(len(self._all.pages), now)
         for page, revert in undone.items():
             times[self._all.pages == page] = to_seconds(revert.time) - POSTGRES_EPOCH
-        restored = Uses.of(self._rows, times, reader.page_limit)
+        restored = Uses.of(self._all, self._sizes, times, reader.page_limit)
         changes = shown.counts != restored.counts
         if self._reads_sentences:
             changes += shown.codes() != restored.codes()

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from wikisr.indexing import spread
+from wikisr.indexing import is_first, spread
 from wikisr.measures.base import Scores
 from wikisr.measures.narrow_rows import Labels, NarrowRows
 from wikisr.measures.vectors import Rows, cosines_from, row_values
@@ -48,8 +48,8 @@ class RowPairs:
     def index(self) -> None:
         """Spend time and memory, if little enough, to speed up later products with short rows."""
         height, width = self.rows.matrix.shape
-        if height * width <= _MOST_BITS:
-            self._cells = _Bitmap(self.rows.matrix)
+        if isinstance(self._cells, _SortedCells) and height * width <= _MOST_BITS:
+            self._cells = _Bitmap(self._cells.numbers, height * width)
 
     def overlaps(self, left: Rows, right: Rows) -> Overlaps:
         longer = np.where(self._ranks[left] < self._ranks[right], right, left)
@@ -79,7 +79,7 @@ class RowPairs:
         matrix = self.rows.matrix
         offsets, columns = matrix.indptr, matrix.indices
         partners = list(map(slice, offsets[shorter].tolist(), offsets[shorter + 1].tolist()))
-        firsts = np.flatnonzero(np.diff(longer, prepend=-1))
+        firsts = np.flatnonzero(is_first(longer))
         rows = map(slice, offsets[longer[firsts]].tolist(), offsets[longer[firsts] + 1].tolist())
         dense, totals = np.zeros(matrix.shape[1], values.dtype), []
         for row, (first, last) in zip(rows, pairwise([*firsts.tolist(), len(longer)]), strict=True):
@@ -124,9 +124,8 @@ class _SortedCells:
 class _Bitmap:
     """The same as one bit for each cell. Counting bits finds a cell's value."""
 
-    def __init__(self, matrix: csr_array) -> None:
-        cells = _SortedCells(matrix).numbers
-        self._words = np.zeros(matrix.shape[0] * matrix.shape[1] // 64 + 1, "<u8")
+    def __init__(self, cells: Rows, size: int) -> None:
+        self._words = np.zeros(size // 64 + 1, "<u8")
         np.add.at(self._words, cells >> 6, np.uint64(1) << (cells & 63).astype(np.uint64))
         self._ends = np.cumsum(np.bitwise_count(self._words), dtype=np.int32)
 

@@ -22,12 +22,13 @@ class Uses(NamedTuple):
     sentences: NDArray[np.int32]
 
     @classmethod
-    def of(cls, rows: Sequence[WordPostings], second: int | NDArray[Any], width: int) -> "Uses":
-        """Take what holds at a time. There may be one time for each interval of the rows."""
-        joined = WordPostings.joined(rows)
+    def of(
+        cls, joined: WordPostings, sizes: Sequence[int], second: int | NDArray[Any], width: int
+    ) -> "Uses":
+        """Take what holds at a time, or at one time an interval. Row `i` has `sizes[i]` of them."""
         held = np.flatnonzero(joined.holds_at(second))
-        offsets = np.searchsorted(held, np.cumsum([0, *(len(row.pages) for row in rows)]))
-        places = csr_array((held, joined.pages[held], offsets), (len(rows), width))
+        offsets = np.searchsorted(held, np.cumsum([0, *sizes]))
+        places = csr_array((held, joined.pages[held], offsets), (len(sizes), width))
         places.sort_indices()
 
         # An article has an interval for each form of the word.

@@ -68,7 +68,8 @@ class Words:
     def uses(self, terms: Sequence[str], *, stem: bool = True) -> Uses:
         """Return the `counts`, each with the article's longest sentence that holds the term."""
         rows, scope = self.postings(terms, stem=stem), self._scope
-        return Uses.of(rows, scope.moment.second, scope.page_limit)
+        sizes = [len(row.pages) for row in rows]
+        return Uses.of(WordPostings.joined(rows), sizes, scope.moment.second, scope.page_limit)
 
     def article_lengths(self) -> Lengths:
         return self._scope.cached("lengths", lambda: Lengths(*self._tallies.now("words")))
