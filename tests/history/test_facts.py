@@ -70,6 +70,14 @@ def held(intervals, page_id, time):
     return dict(zip(keys, intervals.counts[chosen].tolist(), strict=True))
 
 
+def held_sentences(facts, page_id, time):
+    return held(replace(facts.words, counts=facts.words.sentences), page_id, time)
+
+
+def facts_of(edits):
+    return derive_facts([PageHistory(7, [Naming(Title(0, "A"), 0, FOREVER, False)], edits)], SITE)
+
+
 @given(st.lists(texts, max_size=5))
 def test_blocks_are_those_of_the_plain_splitter(some):
     blocks = Blocks.of([text.encode() for text in some])
@@ -108,7 +116,7 @@ def test_facts_equal_whole_text_extraction(pages):
             if content.redirect:
                 words, anchors, tallies = {}, {}, {"redirects": 1}
             assert held(facts.words, page_id, time) == words
-            sentences = held(replace(facts.words, counts=facts.words.sentences), page_id, time)
+            sentences = held_sentences(facts, page_id, time)
             assert sentences == ({} if content.redirect else longest_sentences(text, SITE))
             assert held(facts.anchors, page_id, time) == anchors
             assert held(facts.tallies, page_id, time) == tallies
@@ -142,7 +150,7 @@ def test_cutting_a_history_into_portions_adds_no_rows(versions_by_page):
 
 def test_an_unchanged_fact_is_one_interval():
     edits = [Edit(1, b"[[B]]. cat"), Edit(2, b"cat\n[[B]] [[B]]"), Edit(3, b"''Cat''!")]
-    facts = derive_facts([PageHistory(7, [Naming(Title(0, "A"), 0, FOREVER, False)], edits)], SITE)
+    facts = facts_of(edits)
     assert (facts.links.starts.tolist(), facts.links.ends.tolist()) == ([1], [3])
     is_cat = facts.words.indexes == facts.words.keys.index("cat")
     assert facts.words.ends[is_cat].tolist() == [FOREVER]
@@ -151,25 +159,21 @@ def test_an_unchanged_fact_is_one_interval():
 def test_a_word_gets_a_new_interval_only_if_its_count_or_longest_sentence_changes():
     texts = [b"cat a. cat b c", b"cat z. cat b c", b"cat z. cat b d", b"cat z. cat b d. cat"]
     edits = [Edit(time, text) for time, text in enumerate(texts, 1)]
-    facts = derive_facts([PageHistory(7, [Naming(Title(0, "A"), 0, FOREVER, False)], edits)], SITE)
+    facts = facts_of(edits)
     is_cat = facts.words.indexes == facts.words.keys.index("cat")
     assert facts.words.starts[is_cat].tolist() == [1, 3, 4]
 
 
 def test_an_endless_sentence_is_still_the_longest():
     text = "cat " * 70_000 + "dog. dog bone"
-    naming = Naming(Title(0, "A"), 0, FOREVER, False)
-    words = derive_facts([PageHistory(7, [naming], [Edit(1, text.encode())])], SITE).words
-    sentences = held(replace(words, counts=words.sentences), 7, 1)
+    sentences = held_sentences(facts_of([Edit(1, text.encode())]), 7, 1)
     assert sentences["cat"] == sentences["dog"] > sentences["bone"] > 0
 
 
 def test_sentences_that_differ_in_one_chinese_character_are_told_apart():
     last = [chr(code) for code in range(0x5000, 0x5200)]
     text = "。".join(f"社会学{character}" for character in last)
-    naming = Naming(Title(0, "A"), 0, FOREVER, False)
-    words = derive_facts([PageHistory(7, [naming], [Edit(1, text.encode())])], SITE).words
-    sentences = held(replace(words, counts=words.sentences), 7, 1)
+    sentences = held_sentences(facts_of([Edit(1, text.encode())]), 7, 1)
     assert len({sentences[character] for character in last}) == len(last)
 
 
